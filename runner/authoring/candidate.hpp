@@ -7,6 +7,7 @@
 #include "plugins/binding.hpp"
 #include "plugins/registry.hpp"
 #include "runner/authoring/isolation.hpp"
+#include "runner/authoring/trial_contexts.hpp"
 
 namespace manyarms::conformance {
 
@@ -15,6 +16,7 @@ struct Candidate {
   const Plugin& plugin;
   Value spec;
   CallSite& call_site;
+  std::vector<TrialLayout> layouts{};  ///< A contextual policy is tried on these.
 
   [[nodiscard]] std::shared_ptr<const Binding> bind(const BindingContext& context) const {
     return bind_spec(registry, plugin.kind, spec, context);

@@ -39,6 +39,7 @@ class SuiteRunner {
 
   [[nodiscard]] std::vector<std::string> check_names() const {
     std::vector<std::string> names{"load", "schema", "creation", suite_.basic.name, "speed"};
+    if (candidate_.plugin.kind == Kind::policy) names.emplace_back("contexts");
     for (const Check& check : suite_.others) names.push_back(check.name);
     for (const Remark& remark : suite_.remarks) names.push_back(remark.name);
     return names;
@@ -51,12 +52,16 @@ class SuiteRunner {
     send_({"begin", "creation"});
     const std::vector<Value> specs = completions(candidate_.registry, plugin, candidate_.spec);
     // The table is sound, so what it refuses now is the user's input.
-    bind_spec(candidate_.registry, plugin.kind, specs.front(), ample_context());
+    const auto binding =
+        bind_spec(candidate_.registry, plugin.kind, specs.front(), ample_context());
+    const bool is_contextual = plugin.kind == Kind::policy && binding->needs_context();
+    if (is_contextual) try_on(trial_layouts());
     std::string refusal;
     if (!attempt("creation", [&] { return creation(specs, refusal); })) {
       if (!refusal.empty() && takes_its_defaults()) throw BadInput(refusal);
       return;
     }
+    if (is_contextual && !attempt("contexts", [&] { return contexts(*binding); })) return;
     if (!attempt_if_wanted(suite_.basic.name, [&] { return run(suite_.basic); })) return;
     bool passed = true;
     for (const Check& check : suite_.others) {
@@ -138,6 +143,47 @@ class SuiteRunner {
             fmt::format("It refused every trial, so nothing could be checked. The first reason: "
                         "{}. Give parameters that it takes, as in '{}(key=value)'",
                         refusal, candidate_.plugin.info.name)};
+  }
+
+  void try_on(std::vector<TrialLayout> layouts) {
+    candidate_.layouts = std::move(layouts);
+    suite_ = suite_for(candidate_);
+  }
+
+  /// Keeps the later checks to the layouts that the policy takes. A Python class is not told the
+  /// shape of its contexts, so it can't refuse one as it is made. If it fails on the first layout
+  /// of a shape, and plays the other shape, it counts as having refused.
+  CheckResult contexts(const Binding& binding) {
+    bool may_fail = false;
+    binding.for_each_plugin([&](const Plugin& one) { may_fail |= one.source != nullptr; });
+    std::vector<TrialLayout> taken;
+    std::vector<std::string> names;
+    std::string refusals;
+    std::optional<bool> failed_shape;
+    for (const TrialLayout& layout : trial_layouts()) {
+      if (failed_shape == layout.has_arm_rows()) continue;
+      try_on({layout});
+      try {
+        const CheckResult result = run(suite_.basic);
+        if (result.status == "ok") {
+          taken.push_back(layout);
+          names.emplace_back(layout.description);
+        } else if (refusals.empty()) {
+          refusals = ". It refuses the others: " + result.detail;
+        }
+      } catch (const std::runtime_error& error) {
+        const bool has_played_shape =
+            std::ranges::count(taken, layout.has_arm_rows(), &TrialLayout::has_arm_rows) > 0;
+        if (!may_fail || failed_shape || has_played_shape) throw;
+        failed_shape = layout.has_arm_rows();
+        refusals = fmt::format(". It is not tried with {}, on which it fails: {} ({})",
+                               *failed_shape ? "a row for each arm" : "one context for all arms",
+                               error.what(), candidate_.call_site.text());
+      }
+    }
+    if (taken.empty()) return {"failed", "It plays no context" + refusals};
+    try_on(std::move(taken));
+    return {failed_shape ? "warning" : "ok", "it plays " + join(names, "; ") + refusals};
   }
 
   /// If the candidate plays with its defaults, what it refused was the user's input.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <manyarms/error.hpp>
 
 #include "plugins/loaded.hpp"
@@ -23,7 +24,7 @@ class PolicyHarness final : public Harness {
       : Harness(candidate.call_site),
         bandit_(bandit),
         means_(bandit.means),
-        policy_(candidate.bind(context_of(bandit)), problem_of(bandit)) {
+        policy_(candidate.bind(context_of(bandit)), problem_of(bandit), bandit.layout) {
     require(Protocol::subset, Ability::subset, "it can't choose within a subset");
     require(Protocol::forget, Ability::forget, "it can't forget an arm");
     require(Protocol::monotone, Ability::monotone_index, "it declares no monotone index");
@@ -31,12 +32,14 @@ class PolicyHarness final : public Harness {
 
   void rush(std::uint64_t rounds) override {
     for (const std::uint64_t end = round_ + rounds; round_ < end; ++round_) {
+      contexts_.show(round_, policy_);
       const std::size_t arm = policy_.numbered_choice(static_cast<ChoiceNumber>(round_));
       policy_.numbered_reward(arm, draw(arm), static_cast<ChoiceNumber>(round_));
     }
   }
 
   void inspect() override {
+    contexts_.show(round_, policy_);
     for (std::size_t arm = 0; policy_.can(Ability::index) && arm < arms(); ++arm)
       index(arm, given_);
     calling("diagnose");
@@ -58,6 +61,7 @@ class PolicyHarness final : public Harness {
     std::size_t arm;
     double reward;
     ChoiceNumber number;
+    std::uint64_t round;
   };
 
   void require(Protocol protocol, Ability ability, const char* otherwise) const {
@@ -75,6 +79,8 @@ class PolicyHarness final : public Harness {
     given_ = 0;
     waiting_.clear();
     allowed_.assign(arms(), true);
+    contexts_.start_game(bandit_.layout, means_, nature_);
+    contexts_.show(0, policy_);
     policy_.show_truth(truth());
     policy_.start_game(key);
   }
@@ -83,17 +89,20 @@ class PolicyHarness final : public Harness {
     const auto number =
         static_cast<ChoiceNumber>(round_) * (bandit_.protocol == Protocol::plain ? 1 : 2);
     meddle(number);
+    contexts_.show(round_, policy_);
     calling("choice");
     const std::size_t arm = policy_.numbered_choice(number);
     if (!allowed_[arm]) {
       throw std::runtime_error(fmt::format("It chose arm {}, which was not allowed", arm));
     }
-    waiting_.push_back({arm, draw(arm), number});
+    waiting_.push_back({arm, draw(arm), number, round_});
     deliver_what_is_due();
     return static_cast<double>(arm);
   }
 
-  double draw(std::size_t arm) { return draw_reward(bandit_.rewards, means_[arm], nature_); }
+  double draw(std::size_t arm) {
+    return draw_reward(bandit_.rewards, contexts_.means(round_)[arm], nature_);
+  }
 
   /// Games of any other protocol than the plain one number their choices 0, 2, 4, ..., so an odd
   /// number is one never seen.
@@ -102,12 +111,12 @@ class PolicyHarness final : public Harness {
     if (bandit_.protocol == Protocol::history && round_ == 0) {
       for (std::size_t i = 0; i < 3 * arms(); ++i) {
         const std::size_t past = nature_.below(arms());
-        give({past, draw(past), unrequested});
+        give({past, draw(past), unrequested, round_});
       }
     }
     const std::size_t arm = nature_.below(arms());
     if (bandit_.protocol == Protocol::unrequested && round_ % 3 == 0) {
-      give({arm, draw(arm), round_ % 2 == 0 ? unrequested : next - 1});
+      give({arm, draw(arm), round_ % 2 == 0 ? unrequested : next - 1, round_});
     } else if (bandit_.protocol == Protocol::forget && round_ % 16 == 15) {
       calling("forget");
       policy_.forget(arm);
@@ -143,6 +152,7 @@ class PolicyHarness final : public Harness {
   }
 
   void give(const Pull& pull) {
+    contexts_.show(pull.round, policy_);
     calling("get_reward");
     policy_.numbered_reward(pull.arm, pull.reward, pull.number);
     ++given_;
@@ -206,6 +216,7 @@ class PolicyHarness final : public Harness {
   Bandit bandit_;
   std::uint64_t first_round_ = 0;
   std::vector<double> means_;
+  TrialContexts contexts_;
   LoadedPolicy policy_;
   std::uint64_t given_ = 0;
   std::vector<Pull> waiting_;
@@ -268,12 +279,22 @@ Bandits lasting(std::uint64_t rounds, std::uint64_t horizon) {
   return bandits;
 }
 
+/// The layouts take turns, so that a check has each of them and still takes no longer.
+Bandits on_layouts(const Bandits& bandits, std::span<const TrialLayout> layouts, std::size_t turn) {
+  if (layouts.empty()) return bandits;
+  Bandits laid_out(std::max(bandits.size(), layouts.size()));
+  for (std::size_t i = 0; i < laid_out.size(); ++i) {
+    laid_out[i] = with_layout(bandits[i % bandits.size()], layouts[(i + turn) % layouts.size()]);
+  }
+  return laid_out;
+}
+
 }  // namespace
 
 Suite policy_suite(const Candidate& candidate) {
-  const auto trials = [&](const Bandits& bandits) {
+  const auto trials = [&](const Bandits& bandits, std::size_t turn = 0) {
     Trials made;
-    for (const Bandit& bandit : bandits) {
+    for (const Bandit& bandit : on_layouts(bandits, candidate.layouts, turn)) {
       made.push_back({bandit.description, bandit.rounds, [&candidate, bandit] {
                         return std::make_unique<PolicyHarness>(candidate, bandit);
                       }});
@@ -309,8 +330,12 @@ Suite policy_suite(const Candidate& candidate) {
        {"subset", "choices keep to the allowed arms", play, trials(narrowed)},
        {"forget", "it plays on after forgetting an arm", play_inspected,
         trials(with_protocol(Protocol::forget, ", an arm forgotten at times"))}});
-  return {Check{"choices", "its choices are in range", play, trials(ordinary())}, checks,
-          trials(lasting(10'000, 10'000)), policy_remarks(candidate)};
+  // The first check has every problem on every layout, since a policy may take only one such pair.
+  Check basic{"choices", "its choices are in range", play, trials(ordinary())};
+  for (std::size_t turn = 1; turn < candidate.layouts.size(); ++turn) {
+    std::ranges::copy(trials(ordinary(), turn), std::back_inserter(basic.trials));
+  }
+  return {basic, checks, trials(lasting(10'000, 10'000)), policy_remarks(candidate)};
 }
 
 }  // namespace manyarms::conformance

@@ -8,6 +8,13 @@ namespace manyarms::conformance {
 
 constexpr double trial_sigma = 0.5;
 
+Bandit with_layout(Bandit bandit, const TrialLayout& trial) {
+  bandit.description += std::string(", on ") + trial.description;
+  bandit.layout = trial.layout;
+  if (bandit.layout && bandit.rewards == Rewards::gaussian) bandit.layout->sigma = trial_sigma;
+  return bandit;
+}
+
 Problem problem_of(const Bandit& bandit) {
   constexpr double infinite = std::numeric_limits<double>::infinity();
   Problem problem{.arms = bandit.means.size(), .horizon = bandit.horizon};

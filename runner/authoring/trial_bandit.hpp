@@ -2,12 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <manyarms/context.hpp>
 #include <manyarms/problem.hpp>
 #include <manyarms/random.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "plugins/binding.hpp"
+#include "runner/authoring/trial_contexts.hpp"
 
 namespace manyarms::conformance {
 
@@ -33,7 +36,10 @@ struct Bandit {
   std::uint64_t rounds = 200;
   std::uint64_t horizon = 200;
   Protocol protocol = Protocol::plain;
+  std::optional<ContextLayout> layout{};
 };
+
+Bandit with_layout(Bandit bandit, const TrialLayout& trial);
 
 Problem problem_of(const Bandit& bandit);
 BindingContext context_of(const Bandit& bandit);

@@ -33,11 +33,12 @@ TEST_CASE("every bundled plugin passes") {
     REQUIRE_FALSE(bundled().all(kind).empty());
     for (const Plugin* plugin : bundled().all(kind)) {
       const Ran ran = run_manyarms({"check", plugin->info.name, "--time-limit", "120"});
-      if (plugin->info.name == std::string("DRLasso")) {
-        check_fails(ran, "creation", {"needs features"});  // The trials have none.
-      } else {
-        check_passes(ran);
-      }
+      check_passes(ran);
+      if (!plugin->info.needs.context) continue;
+      INFO(ran.out);
+      CHECK(contains(ran.out, "it plays drawn rows; "));
+      CHECK(contains(ran.out, "it learns: "));
+      CHECK(contains(ran.out, " passed.\n"));
     }
   }
   CHECK(bundled().warnings().empty());
