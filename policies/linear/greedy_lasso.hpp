@@ -9,9 +9,23 @@
 
 namespace manyarms::linear {
 
-class SALasso final : public LassoPolicy {
+class GreedyLasso : public LassoPolicy {
  public:
-  explicit SALasso(const Setup& setup) : LassoPolicy(setup), lambda0_(if_given(setup, "lambda0")) {}
+  void warn(const Truth& truth, Notes& warnings) const override {
+    LassoPolicy::warn(truth, warnings);
+    warn_of_greed(warnings, "LinUCB and LassoBandit do explore");
+  }
+
+ protected:
+  explicit GreedyLasso(const Setup& setup)
+      : LassoPolicy(setup), lambda0_(if_given(setup, "lambda0")) {}
+
+  std::optional<double> lambda0_;
+};
+
+class SALasso final : public GreedyLasso {
+ public:
+  explicit SALasso(const Setup& setup) : GreedyLasso(setup) {}
 
   static Info info() {
     return {.name = "SALasso",
@@ -31,14 +45,11 @@ class SALasso final : public LassoPolicy {
     const double n = rewards();
     fit(penalty(lambda0_, 0.4 * sigma(), std::sqrt((4 * std::log(n) + 2 * log_entries()) / n)));
   }
-
- private:
-  std::optional<double> lambda0_;
 };
 
-class THLasso final : public LassoPolicy {
+class THLasso final : public GreedyLasso {
  public:
-  explicit THLasso(const Setup& setup) : LassoPolicy(setup), lambda0_(if_given(setup, "lambda0")) {}
+  explicit THLasso(const Setup& setup) : GreedyLasso(setup) {}
 
   static Info info() {
     return {.name = "THLasso",
@@ -63,9 +74,6 @@ class THLasso final : public LassoPolicy {
     const double large = count_above(4 * used.lambda);
     refit_above(4 * used.lambda * std::sqrt(std::max(large, 1.0)));
   }
-
- private:
-  std::optional<double> lambda0_;
 };
 
 }  // namespace manyarms::linear

@@ -83,6 +83,33 @@ HWY_INLINE double total(Block values) {
   return total_of_lanes(Tag(), values.part[0]);
 }
 
+// Loops take a band of rows at a time, since four totals cost little more than one.
+constexpr std::size_t band = Factors<double>::band;
+static_assert(band == 4);
+
+/// Stores each block's `total`, to the same bits.
+HWY_INLINE void store_totals(const Block (&sums)[band], double* totals) {
+#if HWY_MAX_BYTES >= 32
+  const hn::Full256<double> quad;
+  const auto fold = [&](const Block& sum) HWY_ATTR {
+#if HWY_MAX_BYTES == 32
+    return hn::Add(sum.part[0], sum.part[1]);
+#else
+    return hn::Add(LowerHalf(quad, sum.part[0]), UpperHalf(quad, sum.part[0]));
+#endif
+  };
+  const auto pair = [&](auto low, auto high) HWY_ATTR {
+    return hn::Add(hn::ConcatLowerLower(quad, high, low), hn::ConcatUpperUpper(quad, high, low));
+  };
+  const auto even = pair(fold(sums[0]), fold(sums[2]));
+  const auto odd = pair(fold(sums[1]), fold(sums[3]));
+  hn::StoreU(hn::Add(hn::InterleaveLower(quad, even, odd), hn::InterleaveUpper(quad, even, odd)),
+             quad, totals);
+#else
+  for (std::size_t k = 0; k < band; ++k) totals[k] = total(sums[k]);
+#endif
+}
+
 /// Calls `loop(length)`. Short lengths are constants there, so that their loops unroll.
 template <class Loop>
 HWY_INLINE void with_length(std::size_t length, const Loop& loop) {
@@ -95,39 +122,42 @@ HWY_INLINE void with_length(std::size_t length, const Loop& loop) {
   }
 }
 
-template <class Entry>
-HWY_INLINE double dot(const Entry* row, const double* v, std::size_t length) {
-  Block sum = load(row) * load(v);
-  for (std::size_t j = block; j < length; j += block) sum = sum + load(row + j) * load(v + j);
-  return total(sum);
-}
-
-template <class Entry>
-void dots(const Rows<const Entry>& given, const double* HWY_RESTRICT v, double* HWY_RESTRICT sums) {
-  with_length(given.length, [=, rows = given](auto length) HWY_ATTR {
-    for (std::size_t i = 0; i < rows.count; ++i) {
-      sums[i] = dot(rows.first + i * rows.step, v, length);
+/// Sets totals[i] to the sum over row i's blocks of `term(entries, j)`, where j is their place.
+template <class Entry, class Term>
+HWY_INLINE void total_rows(const Rows<const Entry> rows, double* HWY_RESTRICT totals, Term term) {
+  with_length(rows.length, [=](auto length) HWY_ATTR {
+    const auto sum_of = [&](std::size_t i) HWY_ATTR {
+      const Entry* row = rows.first + i * rows.step;
+      Block sum = term(load(row), 0);
+      for (std::size_t j = block; j < length; j += block) sum = sum + term(load(row + j), j);
+      return sum;
+    };
+    std::size_t i = 0;
+    for (; i + band <= rows.count; i += band) {
+      const Entry* first = rows.first + i * rows.step;
+      Block sums[band];
+      for (std::size_t k = 0; k < band; ++k) sums[k] = term(load(first + k * rows.step), 0);
+      for (std::size_t j = block; j < length; j += block) {
+        for (std::size_t k = 0; k < band; ++k) {
+          sums[k] = sums[k] + term(load(first + k * rows.step + j), j);
+        }
+      }
+      store_totals(sums, totals + i);
     }
+    for (; i < rows.count; ++i) totals[i] = total(sum_of(i));
   });
 }
 
 template <class Entry>
-void dots_and_squares(const Rows<const Entry>& given, const double* v, const double* weights,
-                      double* sums, double* squares) {
-  with_length(given.length, [=, rows = given](auto length) HWY_ATTR {
-    for (std::size_t i = 0; i < rows.count; ++i) {
-      const Entry* row = rows.first + i * rows.step;
-      Block x = load(row);
-      Block sum = x * load(v);
-      Block square = x * x * load(weights);
-      for (std::size_t j = block; j < length; j += block) {
-        x = load(row + j);
-        sum = sum + x * load(v + j);
-        square = square + x * x * load(weights + j);
-      }
-      sums[i] = total(sum);
-      squares[i] = total(square);
-    }
+[[gnu::flatten]] void dots(const Rows<const Entry>& rows, const double* v, double* sums) {
+  total_rows(rows, sums, [v](const Block& x, std::size_t j) HWY_ATTR { return x * load(v + j); });
+}
+
+template <class Entry>
+[[gnu::flatten]] void weigh_squares(const Rows<const Entry>& rows, const double* weights,
+                                    double* sums) {
+  total_rows(rows, sums, [weights](const Block& x, std::size_t j) HWY_ATTR {
+    return x * x * load(weights + j);
   });
 }
 
@@ -164,13 +194,13 @@ void add_rows(const double* start, const double* const* rows, const double* weig
   for (; j < length; j += block) add_blocks<1>(start, rows, weights, count, j, sum);
 }
 
-// The loops over a triangle take a band of rows at a time, as far as its last entry that isn't 0.
-constexpr std::size_t band = Factors<double>::band;
-static_assert(band == 4);
-
+// The loops over a triangle go as far as a band's last entry that isn't 0.
 double project(const Factors<const double>& given, const double* x, double* f) {
   const Factors<const double> m = given;
-  double variance = 0;
+  const hn::CappedTag<double, band> lanes;
+  constexpr std::size_t step = hn::MaxLanes(lanes);
+  hn::Vec<decltype(lanes)> squares[band / step];
+  for (auto& part : squares) part = hn::Zero(lanes);
   for (std::size_t i = 0; i < m.rows; i += band) {
     const double* rows = m.triangle + i * m.step;
     Block sums[band];
@@ -181,15 +211,16 @@ double project(const Factors<const double>& given, const double* x, double* f) {
         sums[k] = sums[k] + load(rows + k * m.step + j) * entries;
       }
     }
-    double squares[band];
-    for (std::size_t k = 0; k < band; ++k) {
-      const double sum = total(sums[k]);
-      f[i + k] = sum;
-      squares[k] = m.diagonal[i + k] * sum * sum;
+    store_totals(sums, f + i);
+    for (std::size_t k = 0; k < band; k += step) {
+      const auto own = hn::Load(lanes, f + i + k);
+      const auto square = hn::Mul(hn::Mul(hn::Load(lanes, m.diagonal + i + k), own), own);
+      squares[k / step] = hn::Add(squares[k / step], square);
     }
-    variance += (squares[0] + squares[1]) + (squares[2] + squares[3]);
   }
-  return variance;
+  double each[band];
+  for (std::size_t k = 0; k < band; k += step) hn::StoreU(squares[k / step], lanes, each + k);
+  return (each[0] + each[2]) + (each[1] + each[3]);
 }
 
 void add_transposed(const Factors<const double>& given, const double* w, double* sum) {
@@ -294,8 +325,8 @@ void rotate(double cosine, double sine, std::size_t length, double* a, double* b
 }
 
 const Kernels* table() {
-  static constexpr Kernels kernels{{dots<float>, dots_and_squares<float>, add_up<float>},
-                                   {dots<double>, dots_and_squares<double>, add_up<double>},
+  static constexpr Kernels kernels{{dots<float>, weigh_squares<float>, add_up<float>},
+                                   {dots<double>, weigh_squares<double>, add_up<double>},
                                    project,
                                    add_transposed,
                                    add_to_inverse,

@@ -40,9 +40,8 @@ template <class Entry>
 struct RowKernels {
   /// sums[i] = row i · v.
   void (*dots)(const Rows<const Entry>& rows, const double* v, double* sums);
-  /// The same, and squares[i] = Σ weights_j·(entry j of row i)².
-  void (*dots_and_squares)(const Rows<const Entry>& rows, const double* v, const double* weights,
-                           double* sums, double* squares);
+  /// sums[i] = Σ weights_j·(entry j of row i)².
+  void (*weigh_squares)(const Rows<const Entry>& rows, const double* weights, double* sums);
   /// sum = the sum of the rows. So it also copies one row as doubles.
   void (*add_up)(const Rows<const Entry>& rows, double* sum);
 };

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -26,6 +27,7 @@ struct Penalty {
   bool is_scaled;  ///< g_j is column j's root mean square over the N rows. Otherwise it is 1.
 };
 
+/// Copies share their working space, so one thread must use them all.
 class Lasso {
  public:
   /// If it centres, it takes the rows' mean from x and from r.
@@ -50,7 +52,33 @@ class Lasso {
   void least_squares(std::span<Term> kept);
 
  private:
+  /// What a term has beside its value.
+  struct State {
+    double sign;
+    double pull;  ///< Σ x_j·(r − x·θ).
+  };
+
+  struct GramColumn {
+    Doubles sums;
+    std::size_t absorbed = 0;  ///< How many of the waiting rows it has.
+  };
+
+  /// Nothing in it lasts from one public call to the next.
+  struct Scratch {
+    Doubles pulls;  ///< Every column's, but 0 for the terms'.
+    Doubles ones;
+    Doubles work;
+    Cholesky factor{};
+    std::vector<double> excesses{};
+    std::vector<std::size_t> found;
+    std::vector<Term> worst{};
+  };
+
   void add_centred(const double* x, double reward);
+  /// While it has far fewer rows than columns, reading them costs less than Gram columns would.
+  [[nodiscard]] bool reads_rows() const;
+  /// Σ x_j·x_k. It may make column j of the Gram matrix.
+  double product(std::size_t j, std::size_t k);
   /// Column j of Σ x·xᵀ, with the waiting rows before `end` in it.
   const double* gram_column(std::size_t column, std::size_t end);
   void absorb_waiting_rows();
@@ -83,22 +111,18 @@ class Lasso {
   // A column of Σ x·xᵀ is made when it is first needed, and brought up to date when it is read. So
   // rows wait until there are 2d, and then all the columns take them, which bounds the memory.
   Doubles waiting_;
-  std::vector<Doubles> gram_;
-  std::vector<std::size_t> absorbed_;  ///< How many of the waiting rows each column has.
+  std::size_t waiting_rows_ = 0;
+  std::vector<double> first_rewards_;  ///< It has each row's, as long as `reads_rows`.
+  std::vector<GramColumn> gram_;
 
   Penalty penalty_{};
   double fitted_rows_ = 0;
   std::vector<Term> terms_;
-  std::vector<double> signs_;  ///< Each term's.
+  std::vector<State> states_;  ///< Each term's.
   Cholesky factor_;            ///< Of the terms' columns.
-  Doubles pulls_;        ///< Σ x_j·(r − x·θ). Between fits, only the terms' are kept true.
-  double rounding_ = 0;  ///< The rounding error in the pull of a column of length 1.
+  double rounding_ = 0;        ///< The rounding error in the pull of a column of length 1.
 
-  Doubles ones_;
-  Doubles work_;
-  Cholesky work_factor_;
-  std::vector<double> excesses_;
-  std::vector<std::size_t> found_;
+  std::shared_ptr<Scratch> scratch_;
 };
 
 }  // namespace manyarms::linear

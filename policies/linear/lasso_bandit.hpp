@@ -91,7 +91,8 @@ class LassoBandit final : public LinearPolicy {
     return fits_[arm].all.estimate(joined_rows());
   }
 
-  void warn(const Truth& /*truth*/, Notes& warnings) const override {
+  void warn(const Truth& truth, Notes& warnings) const override {
+    LinearPolicy::warn(truth, warnings);
     if (!loses_intercept_) return;
     warnings.text("centre",
                   "centre=true takes away each arm's intercept, so it can't see that one arm pays "
@@ -125,7 +126,7 @@ class LassoBandit final : public LinearPolicy {
 
   [[nodiscard]] const double* joined_rows() const {
     for (std::size_t i = 0; i < rows_; ++i) {
-      std::copy_n(row(i), context_.dimension, &joined_[i * context_.dimension]);
+      context_.copy_row(i, std::span(joined_).subspan(i * context_.dimension));
     }
     return joined_.data();
   }

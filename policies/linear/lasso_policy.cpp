@@ -30,7 +30,8 @@ void LassoPolicy::start_game(const Key& key) {
   if (spreads_rows()) spread_row_.resize(padded(arms_ * context_.dimension));
 }
 
-void LassoPolicy::warn(const Truth& /*truth*/, Notes& warnings) const {
+void LassoPolicy::warn(const Truth& truth, Notes& warnings) const {
+  LinearPolicy::warn(truth, warnings);
   if (!spreads_rows() || !context_.has_intercept) return;
   warnings.text("centre",
                 "centre=true fits a constant beside the arms' intercepts, which add up to one "

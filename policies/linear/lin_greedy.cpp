@@ -25,12 +25,9 @@ class LinGreedy final : public RidgePolicy {
         .needs = {.context = true}};
   }
 
-  void warn(const Truth& /*truth*/, Notes& warnings) const override {
-    const bool may_stick = context_.is_fixed || (!context_.has_arm_rows && context_.has_intercept);
-    if (epsilon_ != 0 || !may_stick) return;
-    warnings.text("epsilon",
-                  "with epsilon=0 it never explores, so on this problem it may never play the best "
-                  "arm. Leave epsilon out");
+  void warn(const Truth& truth, Notes& warnings) const override {
+    RidgePolicy::warn(truth, warnings);
+    if (epsilon_ == 0) warn_of_greed(warnings, "Leave epsilon out");
   }
 
  private:

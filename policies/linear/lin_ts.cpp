@@ -1,10 +1,11 @@
 // Thompson sampling on a ridge model: draw θ̃ from N(θ̂, v²·V⁻¹), and play the highest x·θ̃.
 #include <algorithm>
 #include <cmath>
-#include <manyarms/distributions.hpp>
+#include <manyarms/detail/lane_draws.hpp>
 #include <manyarms/plugin.hpp>
 #include <manyarms/record.hpp>
 
+#include "policies/common/learning.hpp"
 #include "policies/linear/ridge_policy.hpp"
 
 namespace manyarms::linear {
@@ -13,6 +14,7 @@ class DrawingPolicy : public RidgePolicy {
  public:
   void start_game(const Key& key) override {
     RidgePolicy::start_game(key);
+    draws_.start(random_);
     normals_.resize(context_.has_arm_rows ? padded(context_.dimension) : arms_);
     drawn_.resize(padded(context_.dimension));
   }
@@ -20,19 +22,22 @@ class DrawingPolicy : public RidgePolicy {
   std::size_t numbered_choice(ChoiceNumber number) override {
     const double v = v_.value_or(sigma());
     const std::size_t count = context_.has_arm_rows ? context_.dimension : arms_;
-    Random stream = random_;  // A local copy stays in registers.
-    for (double& normal : std::span(normals_).first(count)) normal = v * draw_normal(stream);
-    random_ = stream;
+    const float* draws = draws_.normals(count);
+    for (std::size_t j = 0; j < count; ++j) normals_[j] = v * draws[j];
     return RidgePolicy::numbered_choice(number);
   }
 
   /// They have no closed form, so a host that wants them counts repeated choices.
   bool next_chances(std::span<double> /*chances*/) const override { return false; }
+  [[nodiscard]] Learning how_it_learns() const override { return from_rewards_alone; }
 
  protected:
   explicit DrawingPolicy(const Setup& setup)
       : RidgePolicy(setup, {.uses_widths = !setup.context().has_arm_rows}),
-        v_(if_given(setup, "v")) {}
+        v_(if_given(setup, "v")),
+        draws_(setup.lanes()) {
+    if (setup.lanes() == nullptr) throw BadInput("it needs the manyarms that it was built with");
+  }
 
  private:
   void score(std::span<double> scores) const override {
@@ -46,6 +51,7 @@ class DrawingPolicy : public RidgePolicy {
   }
 
   std::optional<double> v_;
+  detail::LaneDraws draws_;
   Doubles normals_;
   mutable Doubles drawn_;
 };
@@ -90,6 +96,9 @@ class LogisticTS final : public DrawingPolicy {
             Scale::fitted_parameters(),
         .needs = {.bounded_rewards = true, .context = true}};
   }
+
+  /// Its model is no line, so it needs no intercept.
+  void warn(const Truth& /*truth*/, Notes& /*warnings*/) const override {}
 
  private:
   /// Under this prior the log-odds have a deviation of about 3.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <string>
 
 namespace manyarms::linear {
 
@@ -54,6 +55,22 @@ bool LinearPolicy::next_chances(std::span<double> chances) const {
   }
   for (const std::size_t arm : barred_) chances[arm] = 0;
   return true;
+}
+
+void LinearPolicy::warn(const Truth& /*truth*/, Notes& warnings) const {
+  if (!scales_.are_binary() || context_.has_intercept) return;
+  warnings.text("intercept",
+                "it fits a line through 0 to rewards of 0 and 1, whose means lie on no such line. "
+                "Give intercept = true, or use LogisticTS");
+}
+
+/// A problem without contexts shows the intercept alone, and there the user has asked for neither.
+void LinearPolicy::warn_of_greed(Notes& warnings, const char* remedy) const {
+  const bool may_stick =
+      context_.has_arm_rows ? context_.is_fixed : context_.has_intercept && !context_.is_fixed;
+  if (!may_stick) return;
+  const std::string risk = "it never explores, so on this problem it may never play the best arm. ";
+  warnings.text("greed", (risk + remedy).c_str());
 }
 
 /// Scores come in no order, so these loops have no branch to mispredict.

@@ -26,6 +26,7 @@ class LinearPolicy : public NumberedPolicy {
   }
   void allow(std::size_t arm, bool allowed) override;
   bool next_chances(std::span<double> chances) const override;
+  void warn(const Truth& truth, Notes& warnings) const override;
 
  protected:
   explicit LinearPolicy(const Setup& setup);
@@ -46,6 +47,9 @@ class LinearPolicy : public NumberedPolicy {
   /// Scores each arm for the context in hand. Only the highest allowed scores need be exact.
   virtual void score(std::span<double> scores) const = 0;
   [[nodiscard]] virtual double exploration() const { return 0; }
+
+  /// This is for a policy that never explores. `remedy` is a sentence.
+  void warn_of_greed(Notes& warnings, const char* remedy) const;
 
   /// Gives −∞ to each arm that is not allowed.
   void bar(std::span<double> scores) const {

@@ -201,7 +201,7 @@ void Ridge::learn(std::size_t model, const double* x, double variance, const Les
 
 void Ridge::draw(std::size_t model, const double* normals, double* theta) const {
   const Factors<const double> own = factors(model);
-  kernels_->times_roots(own.diagonal, normals, length_, projection_.data());
+  kernels_->times_roots(own.diagonal, normals, height_, projection_.data());
   std::copy_n(&thetas_[model * length_], length_, theta);
   kernels_->add_transposed(own, projection_.data(), theta);
 }

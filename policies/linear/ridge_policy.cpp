@@ -70,8 +70,8 @@ std::size_t RidgePolicy::estimate_and_bound(std::span<double> estimates) const {
   if (context_.has_arm_rows) {
     context_.visit([&](const auto& all) {
       const auto rows = rows_of(all, 0, arms_);
-      kernels_.of(rows).dots_and_squares(rows, ridge_.thetas().first, ridge_.bounds().first,
-                                         estimates.data(), variance_bounds_.data());
+      kernels_.of(rows).dots(rows, ridge_.thetas().first, estimates.data());
+      kernels_.of(rows).weigh_squares(rows, ridge_.bounds().first, variance_bounds_.data());
     });
   } else {
     const double* x = row(0);

@@ -28,6 +28,7 @@ class RewardScales {
   [[nodiscard]] double sigma() const { return sigma_; }
   /// R, the greater of σ and the rewards' root mean square.
   [[nodiscard]] double size() const { return size_; }
+  [[nodiscard]] bool are_binary() const { return are_binary_; }
   /// r̄.
   [[nodiscard]] double mean() const { return mean_; }
 

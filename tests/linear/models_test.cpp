@@ -214,6 +214,7 @@ TEST_CASE("the Lasso meets the conditions for a minimum, however close its colum
   }
   check_lasso(Sample(300, 60, 3), 0.01, true, true);
   check_lasso(Sample(300, 60, 3), 0.01, false, false);
+  check_lasso(Sample(300, 30, 1e-4, 3), 0.01, true, false);  // So few rows are read as they are.
 }
 
 TEST_CASE("the Lasso takes columns of 0 and 1 that add up to its intercept") {

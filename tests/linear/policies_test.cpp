@@ -232,17 +232,27 @@ TEST_CASE("a linear policy refuses a value or a problem that it can't take, and 
   }
 }
 
-TEST_CASE("a linear policy warns only of a value that the user gave") {
-  const auto warns = [](const std::string& spec, const ContextLayout& layout) {
+TEST_CASE("a linear policy warns where its rule or its model can't suit the problem") {
+  const auto warns = [](const std::string& spec, const ContextLayout& layout,
+                        Problem problem = gaussian_problem(3)) {
     NoteBook warnings;
-    ShownPolicy(spec, {.arms = 3, .horizon = 100}, layout).policy.warn({}, warnings);
+    problem.horizon = 100;
+    ShownPolicy(spec, problem, layout).policy.warn({}, warnings);
     return !warnings.notes.empty();
   };
-  for (const LinearGame& game : default_games()) CHECK_FALSE(warns(game.spec, game.layout));
-  for (const char* spec :
-       {"LinGreedy(epsilon=0)", "SALasso(centre=true)", "LassoBandit(centre=true)"}) {
+  for (const char* spec : {"SALasso", "THLasso", "LinGreedy(epsilon=0)", "ESTC(centre=true)",
+                           "LassoBandit(centre=true)"}) {
     CHECK(warns(spec, one_context));
     CHECK_FALSE(warns(spec, drawn_rows));
+  }
+  CHECK(warns("SALasso", {.dimension = 3, .has_arm_rows = true}));
+  CHECK_FALSE(warns("LinGreedy", one_context));
+  ContextLayout with_intercept = drawn_rows;
+  with_intercept.has_intercept = true;
+  for (const std::string& name : linear_policies) {
+    const Problem clicks{.arms = 3};
+    CHECK_MESSAGE(warns(name, drawn_rows, clicks) == (name != "LogisticTS"), name);
+    CHECK_FALSE_MESSAGE(warns(name, with_intercept, clicks), name);
   }
 }
 

@@ -122,7 +122,8 @@ TEST_CASE("what a policy says of how it learns is true") {
       if (learning.needs_choices) needing_choices.insert(name);
       if (learning.is_random) return;
       // The driver has another stream, and leaves out all that is said to change nothing.
-      if (!learning.needs_choices && std::isinf(learning.memory)) {
+      if (!learning.needs_choices && std::isinf(learning.memory) &&
+          !driver.binding().needs_context()) {
         std::ranges::stable_sort(rewards, {}, [](const auto& pull) { return pull.first; });
       }
       driver.start_game(2);
