@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "runner/base/limits.hpp"
 #include "runner/experiment/bad_key.hpp"
+#include "runner/input/doubts.hpp"
 #include "runner/input/table_reader.hpp"
 
 namespace manyarms {
@@ -61,7 +62,7 @@ TableReader open_labelled(const LabelledSource& source) {
   }
   require_input(!cells.empty(), file.name + " has no column but the label and the rows' names");
   for (const std::size_t cell : categorical) {
-    require_input(std::ranges::count(cells, cell) > 0,
+    require_input(std::ranges::count(cells, cell) > 0 || cell == layout.read[0],
                   fmt::format("{} is in categorical, but is no column of the context. Take it out "
                               "of categorical",
                               quote(layout.key(cell))));
@@ -81,7 +82,10 @@ TableReader open_labelled(const LabelledSource& source) {
 class LabelledReader {
  public:
   explicit LabelledReader(const LabelledSource& source)
-      : source_(source), reader_(open_labelled(source)), categories_(reader_.columns()) {
+      : source_(source),
+        reader_(open_labelled(source)),
+        categories_(reader_.columns()),
+        extremes_(reader_.columns()) {
     table_.columns.resize(reader_.columns() - 1);
     if (source.categorical.empty()) return;
     declared_ = layout_naming(source.file, source.categorical).read;
@@ -91,6 +95,7 @@ class LabelledReader {
     while (reader_.next()) read_row();
     require_input(!table_.labels.empty(),
                   fmt::format("{} has no rows. {}", reader_.file(), reader_.describe_rest()));
+    for (std::size_t column = 0; column < reader_.columns(); ++column) refuse_doubts(column);
     table_.arm_names = categories_[0].names;
     require_input(table_.arm_names.size() > 1,
                   fmt::format("every row has the label {}, and a bandit needs two arms. Give "
@@ -107,7 +112,12 @@ class LabelledReader {
     return reader_.layout().label(reader_.layout().read[column]);
   }
 
+  [[nodiscard]] bool is_declared(std::size_t column) const {
+    return std::ranges::count(declared_, reader_.layout().read[column]) > 0;
+  }
+
   void read_row() {
+    total_mark_.clear();
     std::vector<double>& cells = table_.cells;
     if (cells.size() + table_.columns.size() > cells.capacity()) {
       const std::size_t room = 2 * (cells.size() + table_.columns.size());
@@ -126,14 +136,21 @@ class LabelledReader {
                                        how_to_leave_out(reader_.options(), {label}) + ".",
                                    may_be_missing ? if_all_is_data : ""}));
     }
-    table_.labels.push_back(static_cast<std::uint32_t>(categories_[0].number_of(label)));
+    table_.labels.push_back(static_cast<std::uint32_t>(read_category(0)));
+  }
+
+  std::size_t read_category(std::size_t column) {
+    const std::string_view text = reader_.text(column);
+    const std::size_t known = categories_[column].names.size();
+    const std::size_t number = categories_[column].number_of(text);
+    if (number == known && !is_declared(column) && marks_a_total(text, true)) total_mark_ = text;
+    return number;
   }
 
   /// The first row settles whether a column has numbers.
   double read_context_cell(std::size_t column) {
     const std::string_view text = reader_.text(column);
-    const bool is_number = std::ranges::count(declared_, reader_.layout().read[column]) == 0 &&
-                           reader_.try_number(text).has_value();
+    const bool is_number = !is_declared(column) && reader_.try_number(text).has_value();
     bool& is_categorical = table_.columns[column - 1].is_categorical;
     if (table_.labels.empty()) is_categorical = !is_number;
     if (is_categorical == is_number) {
@@ -145,13 +162,43 @@ class LabelledReader {
                       quote(name_of(column)), other.empty() ? "empty cells" : quote(other),
                       how_to_leave_out(reader_.options(), {other})));
     }
-    if (is_categorical) return static_cast<double>(categories_[column].number_of(text));
+    if (is_categorical) return static_cast<double>(read_category(column));
     const double number = reader_.number(column);
     if (std::abs(number) > largest_feature) {
       reader_.refuse(column, fmt::format("{} is beyond the limit of ±{}. Rescale the column",
                                          number, largest_feature));
     }
+    extremes_[column].add(number, reader_, column);
     return number;
+  }
+
+  /// A column that `categorical` names is taken as it stands, and a user who gives `missing` has
+  /// looked for codes.
+  void refuse_doubts(std::size_t column) const {
+    if (!reader_.options().missing) extremes_[column].refuse_codes(reader_, false);
+    const std::vector<std::string>& values = categories_[column].names;
+    if (values.empty() || is_declared(column)) return;
+    const auto refuse = [&](std::string_view doubt, std::string_view remedy) {
+      throw BadInput(fmt::format(
+          "{}: the column {} {}. {}. If each of its values is a class of its own, name the column "
+          "in categorical",
+          reader_.file(), quote(name_of(column)), doubt, remedy));
+    };
+    if (values.back() == total_mark_ && !total_mark_.empty()) {
+      refuse(fmt::format("ends with {}, as a row of totals would", quote(total_mark_)),
+             "To leave the row out, give " + how_to_leave_out(reader_.options(), {total_mark_}));
+    }
+    if (column > 0 && values.size() > few && std::ranges::all_of(values, is_nearly_a_number)) {
+      refuse(fmt::format("has numbers with text beside them, such as {}", quote(values[0])),
+             "Save them as plain numbers");
+    }
+    std::map<std::string, std::string_view> by_spelling;
+    for (const std::string& value : values) {
+      const auto [first, is_new] = by_spelling.emplace(spelling_of(value), value);
+      if (is_new) continue;
+      refuse(fmt::format("has both {} and {}", quote(first->second), quote(value)),
+             "Spell them alike");
+    }
   }
 
   void require_repeats(std::size_t column, std::string_view remedy) const {
@@ -216,6 +263,8 @@ class LabelledReader {
   TableReader reader_;
   Cells declared_;                      // Those that the user has called categorical.
   std::vector<Categories> categories_;  // For each of the reader's columns.
+  std::vector<Extremes> extremes_;      // The same.
+  std::string total_mark_;              // The last row's, if no earlier row had that value.
   LabelledTable table_;
 };
 

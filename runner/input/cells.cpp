@@ -195,6 +195,15 @@ CellKind kind_of(std::string_view cell) {
   return is_gap || is_spreadsheet_error(cell) ? CellKind::missing : CellKind::label;
 }
 
+std::string spelling_of(std::string_view name) {
+  // Long ids may differ beyond a double's digits.
+  const std::optional<double> number = plain_number(name);
+  if (number && std::abs(*number) < 1e15) return to_text(*number);
+  std::string folded = fold_text(name);
+  if (folded.ends_with('.')) folded.pop_back();
+  return folded;
+}
+
 bool is_nearly_a_number(std::string_view cell) {
   const auto* first = std::ranges::find_if(cell, is_digit);
   if (first == cell.end() || cell[0] == '#' || std::any_of(cell.begin(), first, is_letter)) {

@@ -38,6 +38,8 @@ bool is_spreadsheet_error(std::string_view cell);
 std::string fold_text(std::string_view utf8);
 /// Returns one Unicode form that looks the same: é as one character, and not as e and an accent.
 std::string compose_text(std::string_view utf8);
+/// Returns the form that `Red` shares with `red.`, and `3` with `3.0`.
+std::string spelling_of(std::string_view name);
 
 enum class NameKind { other, time, id, note, total, arm, control, reward, propensity, count, rate };
 

@@ -53,9 +53,24 @@ void describe_contexts(ProblemDraft& draft, const char* source, std::string_view
   draft.planned.description.facts = nlohmann::json{{"contexts", facts}}.dump();
 }
 
+/// The reader passes over a column such as `year`, or one of `12 kg`, and either may be a feature.
+void require_no_numbers_passed_over(const TableReader& reader) {
+  const Layout& layout = reader.layout();
+  for (const std::size_t cell : reader.options().columns.empty() ? layout.unread : Cells()) {
+    const auto has_number = [&](const CsvRow& row) { return is_nearly_a_number(row[cell]); };
+    if (layout.key(cell).empty() || layout.kind(cell) == NameKind::id) continue;
+    require_input(
+        !std::ranges::all_of(layout.opening, has_number),
+        fmt::format("{}: the column {} may be a feature. To leave it out, give {}. To "
+                    "read it, add it there, and save it as plain numbers",
+                    reader.file(), quote(layout.label(cell)), layout.how_to_pick(layout.read)));
+  }
+}
+
 FeatureRows read_feature_file(ProblemDraft& draft, const TableSource& file) {
   TableReader reader(Lines(file), file.options);
   limits::columns.check(reader.columns());
+  require_no_numbers_passed_over(reader);
   FeatureRows rows;
   for (std::size_t checked = 1; reader.next();) {
     const std::span<const double> numbers = reader.numbers();

@@ -12,19 +12,6 @@
 #include "runner/input/messages.hpp"
 
 namespace manyarms {
-namespace {
-
-/// Returns the form that `Red` shares with `red.`, and `3` with `3.0`.
-std::string spelling_of(std::string_view name) {
-  // Long ids may differ beyond a double's digits.
-  const std::optional<double> number = plain_number(name);
-  if (number && std::abs(*number) < 1e15) return to_text(*number);
-  std::string folded = fold_text(name);
-  if (folded.ends_with('.')) folded.pop_back();
-  return folded;
-}
-
-}  // namespace
 
 ArmNames::ArmNames(std::optional<std::size_t> count, const std::vector<std::string>& stated)
     : count_(count || stated.empty() ? count : stated.size()),

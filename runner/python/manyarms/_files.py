@@ -78,6 +78,15 @@ def describe_frame(problem: dict[str, Any]) -> None:
         problem["columns"] = [str(label) for label in columns]
 
 
+def column_name(column: Any, frame: Any) -> str:
+    """A negative number counts from the last column, unless it is a column's own label."""
+    if isinstance(number := plain(column), int) and number < 0 and number not in frame.columns:
+        if -number > len(frame.columns):
+            raise BadInput(f"there is no column {number}: the table has {len(frame.columns)}")
+        return str(frame.columns[number])
+    return str(column)
+
+
 def with_labelled_file(given: Any, problem: dict[str, Any], scratch: Path) -> dict[str, Any]:
     """A frame's columns of the type `category` are categorical, unless the caller lists others."""
     if not isinstance(given, Mapping) or given.get("file") is None:
@@ -86,16 +95,17 @@ def with_labelled_file(given: Any, problem: dict[str, Any], scratch: Path) -> di
     if is_path(given["file"]):
         return labelled
     describe_frame(problem)
+    frame = as_frame(given["file"])
     if labelled.get("label") is not None:
-        labelled["label"] = str(labelled["label"])
+        labelled["label"] = column_name(labelled["label"], frame)
     for key in "columns", "categorical":
         if isinstance(names := plain(labelled.get(key)), list):
-            labelled[key] = [str(name) for name in names]
+            labelled[key] = [column_name(name, frame) for name in names]
     if labelled.get("categorical") is None:
         read = labelled.get("columns") or problem.get("columns")
-        typed = map(str, as_frame(given["file"]).select_dtypes("category"))
+        typed = map(str, frame.select_dtypes("category"))
         labelled["categorical"] = [
-            name for name in typed if name != labelled.get("label") and (not read or name in read)
+            name for name in typed if not read or name in read or name == labelled.get("label")
         ]
     return labelled
 
