@@ -122,7 +122,13 @@ void Trace::write_games(const Results& results, std::ostream& out) const {
   const MakeTracer make_tracer = in_forked_workers([&](CellId cell, const TraceRow& write) {
     return planned.game->make_simulator(plan_, cell, write);
   });
-  out << "policy," << planned.kind->trace_columns << '\n';
+  out << "policy," << planned.kind->trace_columns;
+  if (const std::optional<ContextLayout>& layout = planned.layout) {
+    for (std::size_t j = 0; j < layout->dimension - (layout->has_intercept ? 1 : 0); ++j) {
+      out << (layout->has_arm_rows ? ",feature_" : ",context_") << j;
+    }
+  }
+  out << '\n';
   for (std::size_t c = 0; c < problem.cells.size(); ++c) {
     const Cell& cell = problem.cells[c];
     if (!cell.unplayable.empty()) {

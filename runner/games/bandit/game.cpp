@@ -156,9 +156,14 @@ class BanditSimulator final : public Simulator {
       const std::size_t seat = policy_.numbered_choice(static_cast<ChoiceNumber>(t));
       const double reward = dealer_.ahead(seat, t).front();
       dealer_.pull(seat, t, 1);
-      if (watcher_) watcher_({t, seating_.seats()[seat], reward, phase_name()});
+      if (watcher_) watcher_({t, seating_.seats()[seat], reward, phase_name(), seat, rows_at(t)});
       delay_queue_.carry(*this, t, seat, reward);
     }
+  }
+
+  const void* rows_at(std::uint64_t round) {
+    if constexpr (requires { dealer_.context(round); }) return dealer_.context(round);
+    return nullptr;
   }
 
   [[nodiscard]] std::string_view phase_name() const {

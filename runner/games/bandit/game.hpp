@@ -15,6 +15,8 @@ struct Round {
   std::size_t arm;  ///< As the problem lists it, whatever the shuffle.
   double reward;
   std::string_view phase;  ///< Empty for a policy without phases.
+  std::size_t seat = 0;
+  const void* rows = nullptr;  ///< The round's context, by seat, if the problem has a layout.
 };
 
 using Watcher = std::function<void(const Round&)>;

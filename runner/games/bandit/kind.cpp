@@ -1,6 +1,7 @@
 // Plain bandits: one policy pulls one arm in each round, and is ranked by its regret.
 #include <fmt/format.h>
 
+#include <iterator>
 #include <memory>
 #include <nlohmann/json.hpp>
 
@@ -12,13 +13,25 @@
 namespace manyarms {
 namespace {
 
+/// The cells of the played arm's row, without the intercept. Each follows a comma.
+std::string played_row(const ContextLayout& layout, const Round& round) {
+  const Context context(layout, &round.rows);
+  std::string cells;
+  for (std::size_t j = 0; j < layout.dimension - (layout.has_intercept ? 1 : 0); ++j) {
+    fmt::format_to(std::back_inserter(cells), ",{}", context.at(round.seat, j));
+  }
+  return cells;
+}
+
 class BanditGame final : public Game {
  public:
   [[nodiscard]] std::unique_ptr<Simulator> make_simulator(const Plan& plan, CellId cell,
                                                           const TraceRow& trace) const override {
     if (!trace) return make_bandit_simulator(plan, cell);
-    return make_bandit_simulator(plan, cell, [trace](const Round& round) {
-      trace(fmt::format("{},{},{},{}", round.t, round.arm, round.reward, csv_text(round.phase)));
+    const std::optional<ContextLayout>& layout = plan.problems[cell.problem].layout;
+    return make_bandit_simulator(plan, cell, [trace, &layout](const Round& round) {
+      trace(fmt::format("{},{},{},{}{}", round.t, round.arm, round.reward, csv_text(round.phase),
+                        layout ? played_row(*layout, round) : ""));
     });
   }
 };
