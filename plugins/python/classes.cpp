@@ -58,7 +58,7 @@ class PythonInstance {
     PythonInstance& instance = of(self);
     return detail::guarded(instance.host_, [&] {
       if (!instance.has_started_) instance.start({});
-      if (instance.context_ && (request.what == Ask::choice || request.what == Ask::reward)) {
+      if (instance.context_ && request.what != Ask::allow && request.what != Ask::forget) {
         instance.show_context();
       }
       const double answer = instance.session_->call(request);

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <iterator>
+#include <limits>
 #include <manyarms/error.hpp>
 #include <manyarms/pending.hpp>
 #include <numeric>
@@ -47,13 +48,12 @@ std::shared_ptr<const Binding> bind_driven(const Registry& registry, const std::
   return binding;
 }
 
-void require_fit_for_logs(const Binding& binding) {
-  binding.for_each_plugin([](const Plugin& plugin) {
-    if (!plugin.info.needs.context) return;
+void require_fit_for_logs(const Binding& binding, bool has_contexts) {
+  binding.for_each_plugin([&](const Plugin& plugin) {
+    if (!plugin.info.needs.context || has_contexts) return;
     throw BadInput(
         fmt::format("{} is a contextual policy, and these rows have no contexts. Use a policy such "
-                    "as Thompson, "
-                    "or tell ma.Policy each row by get_reward(arm, reward, context=x)",
+                    "as Thompson, or give ma.Policy a dimension, and its get_rewards the contexts",
                     plugin.info.name));
   });
   binding.for_each_plugin([](const Plugin& plugin) {
@@ -163,13 +163,17 @@ std::size_t Driver::context_size() const {
   return layout_->has_arm_rows ? problem_.arms * columns : columns;
 }
 
-void Driver::show(const double* context) {
-  if (!layout_) return;
+void Driver::require_context(const double* context) const {
   for (const double entry : std::span(context, context_size())) {
     if (std::abs(entry) <= largest_feature) continue;
     throw BadInput(fmt::format("the context has {}, and needs finite numbers within ±{}", entry,
                                largest_feature));
   }
+}
+
+void Driver::show(const double* context) {
+  if (!layout_) return;
+  require_context(context);
   const std::size_t columns = layout_->dimension - (layout_->has_intercept ? 1 : 0);
   for (std::size_t seat = 0; seat < (layout_->has_arm_rows ? arms_.size() : 1); ++seat) {
     const std::size_t row = layout_->has_arm_rows ? arms_[seat] : 0;
@@ -219,10 +223,10 @@ Driver::Proposal Driver::propose(bool with_chance) {
     return {{arm, known ? own_share() * (*known)[arm] + least_chance_ : 0}, first};
   }
   // Many draws would use up the schedule of a policy that counts its choices. So it makes one, and
-  // the chance is that given the draw. A contextual policy needs its choices only for their
-  // contexts.
-  if (least_chance_ > 0 && learning_.needs_choices && !layout_) {
+  // the chance is that given the draw. Without a least chance that would be 1, which tells nothing.
+  if (learning_.needs_choices) {
     const std::size_t own = draw();
+    if (least_chance_ == 0) return {{own, std::numeric_limits<double>::quiet_NaN()}, first};
     const std::size_t arm = mixed_choice(own);
     return {{arm, (arm == own ? own_share() : 0) + least_chance_}, first};
   }

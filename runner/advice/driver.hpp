@@ -28,9 +28,9 @@ inline constexpr Limit most_pulls{"pulls", 1'000'000'000};
 std::shared_ptr<const Binding> bind_driven(const Registry& registry, const std::string& spec,
                                            std::uint64_t horizon);
 
-/// Refuses a policy that can't learn from choices that others made, as Exp3 can't, or from rows
-/// without contexts.
-void require_fit_for_logs(const Binding& binding);
+/// Refuses a policy that can't learn from choices that others made, as Exp3 can't, or that needs
+/// contexts which the rows lack.
+void require_fit_for_logs(const Binding& binding, bool has_contexts = false);
 
 /// The layout for contexts of so many columns, beside any intercept. There is none if that is 0, or
 /// if the policy takes no context. σ is known only if `stated` is Gaussian and gives it.
@@ -71,8 +71,8 @@ class Driver {
 
   std::size_t choice();
   /// A policy that can't state its chances makes 1,001 draws, and one of them is played. An arm's
-  /// share of those draws is then its true chance. Under a least chance, one that counts its
-  /// choices draws only once, and the chance is the one given that draw.
+  /// share of those draws is then its true chance. One that may count its choices draws only
+  /// once. Its chance is the one given that draw, or NaN if there is no least chance.
   Choice choice_with_chance();
   /// Answers the last choice, or is unrequested if that was of another arm or has its answer.
   void get_reward(std::size_t arm, double reward);
@@ -91,6 +91,8 @@ class Driver {
 
   /// Throws BadInput unless the policy can be told of these pulls.
   void require_valid(const Pulls& row) const;
+  /// Throws BadInput unless `show` would take it.
+  void require_context(const double* context) const;
 
   /// The policy's own next choice. It takes no number, and the least chance has no part in it.
   std::size_t draw();

@@ -24,8 +24,7 @@ Pulls pulls_in(const LoggedRows& rows, std::size_t row, const Problem& problem) 
                              (total > count && !may_exceed))) {
     throw BadInput(
         fmt::format("with a count of {}, the reward is the number of pulls that paid 1, unlike {}. "
-                    "Only with the "
-                    "family Poisson may it be a greater whole number",
+                    "Only with the family Poisson may it be a greater whole number",
                     count, total));
   }
   return Pulls::with_total(rows.arms[row], static_cast<std::uint64_t>(count), total);
@@ -34,13 +33,18 @@ Pulls pulls_in(const LoggedRows& rows, std::size_t row, const Problem& problem) 
 }  // namespace
 
 void add_rows(Driver& driver, const LoggedRows& rows) {
-  require_fit_for_logs(driver.binding());
+  const std::size_t size = driver.context_size();
+  require_fit_for_logs(driver.binding(), size > 0);
+  if (rows.contexts.size() != size * rows.arms.size() || (size > 0 && !rows.counts.empty())) {
+    throw BadInput("a contextual policy needs a context for each row, and takes no counts");
+  }
   const Problem& problem = driver.problem();
   std::uint64_t pulls = 0;
   for (std::size_t row = 0; row < rows.arms.size(); ++row) {
     try {
       const Pulls own = pulls_in(rows, row, problem);
       driver.require_valid(own);
+      driver.require_context(rows.contexts.data() + row * size);
       most_pulls.check(pulls += own.count, 0);
     } catch (const BadInput& error) {
       throw BadInput(fmt::format("row {}, counting from 0: {}", row, error.what()));
@@ -48,6 +52,7 @@ void add_rows(Driver& driver, const LoggedRows& rows) {
   }
   if (rows.counts.empty()) {
     for (std::size_t row = 0; row < rows.arms.size(); ++row) {
+      driver.show(rows.contexts.data() + row * size);
       driver.add_pull(rows.arms[row], rows.rewards[row]);
     }
     return;

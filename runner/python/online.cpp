@@ -53,12 +53,6 @@ std::int64_t guarded(Action action) noexcept {
   }
 }
 
-/// `counts` may be null.
-manyarms::LoggedRows rows_of(std::size_t size, const std::size_t* arms, const double* totals,
-                             const double* counts) {
-  return {{arms, size}, {totals, size}, {counts, counts == nullptr ? 0 : size}};
-}
-
 }  // namespace
 
 #pragma GCC visibility push(default)
@@ -175,10 +169,17 @@ std::int64_t manyarms_online_get_reward(OnlinePolicy* policy, std::size_t arm, d
   return guarded([&] { policy->driver.get_reward(arm, reward, choice); });
 }
 
+/// `counts` may be null. `entries` is the length of `contexts`.
 std::int64_t manyarms_online_add_rows(OnlinePolicy* policy, std::size_t size,
                                       const std::size_t* arms, const double* totals,
-                                      const double* counts) {
-  return guarded([&] { manyarms::add_rows(policy->driver, rows_of(size, arms, totals, counts)); });
+                                      const double* counts, const double* contexts,
+                                      std::size_t entries) {
+  return guarded([&] {
+    manyarms::add_rows(policy->driver, {{arms, size},
+                                        {totals, size},
+                                        {counts, counts == nullptr ? 0 : size},
+                                        {contexts, entries}});
+  });
 }
 
 /// Plays a history on, until it has had `choices` choices, and the rewards from `first` to `end`.

@@ -53,3 +53,23 @@ class Reading:
 
     def get_reward(self, arm, reward, context):
         assert np.allclose(context, self.rows.pop(0), rtol=1e-14, atol=1e-15)
+
+
+class Stepping:
+    """It needs a row for each arm, and plays them in turn for its first 30 choices."""
+
+    def __init__(self, arms, dimension, flaw="none"):
+        self.theta, self.t, self.flaw = np.zeros(dimension), 0, flaw
+
+    def choice(self, context):
+        self.t, self.last = self.t + 1, context
+        arms, dimension = context.shape
+        assert self.flaw != "intercept" or context[0, -1] != 1
+        return self.t % arms if self.t <= 30 else (context @ self.theta).argmax()
+
+    def get_reward(self, arm, reward, context):
+        x = (self.last if self.flaw == "last" else context)[arm]
+        self.theta += (reward - x @ self.theta) * x / 4
+
+    def index_at(self, arm, t, context):
+        return context[arm] @ self.theta

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import manyarms as ma
-from contextual_samples import THETA, Knowing, Reading, Ridge
+from contextual_samples import THETA, Knowing, Reading, Ridge, Stepping
 
 QUIET = "Gaussian(sigma=1e-9)"
 DRAWN = dict(family=QUIET, features={"arms": 3, "dimension": 4}, intercept=True, theta=THETA)
@@ -92,6 +92,7 @@ def test_a_labelled_table_is_expanded_and_regret_counts_mistakes():
     ("beyond the limit", {"theta": [1e51, 0, 0, 0, 0]}),
     ("row 2 of features has 1", {"features": [[1, 2], [3]]}),
     ("two arms", {"features": [[1, 2, 3, 4]]}),
+    ("'year' may be a feature", {"features": pd.DataFrame({"a": [0.5, 2], "year": [2020, 2024]})}),
     ("a list for each of the 3 arms", {"features": None, "context": DRAWN["features"]}),
     ("between the arms' rows", {"features": None, "context": {"correlation": 0.5}}),
     ("through a variable", {"sweep": {"dimension": [1, 2]}}),
@@ -110,30 +111,92 @@ def test_a_bad_problem_is_refused(words, change):
     ("'size' has a different value in every row", TABLE, {"categorical": ["size"]}),
     ("'size' has a different value in every row", TABLE, {"label": "size"}),
     ("needs two arms", TABLE, {"label": "flat"}),
+    ("has both 'y' and 'Y.'", TABLE.assign(kind=[*"yyxxz", "Y."]), {}),
+    ("ends with 'Total'", TABLE.assign(colour=[*"rgrbg", "Total"]), {}),
+    ("such as '1 kg'", TABLE.assign(size=[f"{n} kg" for n in (1, 2, 3, 4, 5, 5)]), {}),
+    ("-999 lies outside", TABLE.assign(size=[1, 2, -999, 4, 5, 6]), {}),
 ])
 def test_a_bad_table_is_refused(words, table, keys):
     with pytest.raises(ma.BadInput, match=words):
         ma.run("Uniform", labelled={"file": table, "label": "kind", **keys})
 
 
+def test_a_column_in_categorical_is_taken_as_it_stands():
+    table = TABLE.assign(kind=list("aAaAbb"), colour=list("rRrRgg"))
+    labelled = {"file": table, "label": "kind", "categorical": ["kind", "colour"]}
+    [problem] = ma.run("Uniform", labelled=labelled, repetitions=1).data["problems"]
+    assert problem["arm_names"] == list("aAb") and problem["contexts"]["dimension"] == 6
+
+
+def test_a_negative_label_counts_from_the_last_column():
+    table = np.array([[0.5, 1, 7], [1.5, 1, 8], [2.5, 2, 7], [0.25, 2, 8]])
+    r = ma.run("Uniform", labelled={"file": table, "label": -1}, repetitions=1)
+    assert [float(name) for name in r.data["problems"][0]["arm_names"]] == [7, 8]
+
+
+def test_a_trace_has_the_played_row():
+    for more in {"delay": 2, "shuffle": True}, {"features": [[1, 2, 3, 4], [4, 0, 1, 2]]}:
+        trace = ma.run("Uniform", **{**DRAWN, **more}, **SMALL, trace=True).trace
+        rows = trace[[f"feature_{j}" for j in range(4)]].assign(intercept=1)
+        assert trace.shape == (40, 9) and np.allclose(rows @ THETA, trace["reward"], atol=1e-7)
+
+
 def test_a_compiled_class_plays_as_it_does_in_python():
     class Last:
-        def __init__(self, arms, dimension):
-            self.row = np.ones(dimension)
+        def __init__(self, arms):
+            self.slope = 1.0
 
         def choice(self, context):
-            return np.argmax((context * self.row).sum(axis=1))
+            return 1 if self.index_at(1, 0, context) > self.index_at(2, 0, context) else 2
 
         def get_reward(self, arm, reward, context):
-            self.row = reward * context[arm]
+            self.slope = reward * context[arm, 1]
+
+        def index_at(self, arm, t, context):
+            return self.slope * context[arm, 1]
 
     plain = rewards(Last, **DRAWN, delay=2)
     assert rewards(ma.jit(Last), **DRAWN, delay=2) == plain
 
 
-def test_the_class_that_new_writes_passes_check(cli):
+def test_the_class_that_new_writes_plays_every_layout_and_learns(cli):
     cli("new", "policy", "Mine", "--contextual", "--python")
-    cli("check", "Mine", "--plugin", "mine/mine.py")
+    checks = ma.check("Mine", plugins=["mine/mine.py"], only="learning", time_limit=60).checks
+    assert set(checks["status"]) == {"ok"} and sum(checks["name"] == "learning") == 2
+
+
+@pytest.mark.parametrize("flaw, last", [
+    ("none", ["learning", "ok"]), ("last", ["learning", "warning"]),
+    ("intercept", ["contexts", "failed"]),
+])
+def test_check_keeps_to_the_shape_that_a_class_takes(flaw, last):
+    checks = ma.check((Stepping, {"flaw": flaw}), only="learning", time_limit=60).checks
+    assert list(checks.iloc[-1][["name", "status"]]) == last
+
+
+def test_an_online_class_has_indexes_and_keeps_its_schedule():
+    p = ma.Policy(Stepping, list("abc"), dimension=1, intercept=False, least_chance=1e-9, seed=1)
+    rows = pd.DataFrame({"x": [3, 1, 2]}, index=list("cab"))
+    assert [p.choice(rows) for _ in range(4)] == list("bcab")
+    p.get_reward("b", 1)
+    assert dict(p.indexes(rows)) == {"a": 0.5, "b": 1, "c": 1.5}
+
+
+@pytest.mark.parametrize("shape", [(2,), (3, 2)])
+def test_rows_in_bulk_teach_what_a_loop_does(shape):
+    stream = np.random.default_rng(4)
+    arms, paid, xs = stream.integers(3, size=20), stream.random(20), stream.random((20, *shape))
+    bulk, loop = (ma.Policy("LinUCB", 3, dimension=2, seed=1) for _ in range(2))
+    bulk.get_rewards(arms, paid, contexts=xs)
+    for arm, reward, x in zip(arms, paid, xs):
+        loop.get_reward(arm, reward, context=x)
+    bulk.save("p.json")
+    for policy in bulk, ma.Policy.load("p.json"):
+        assert list(policy.indexes(xs[0])) == list(loop.indexes(xs[0]))
+        with pytest.raises(ma.BadInput, match="have had the shape"):
+            policy.choice(np.ones((3, 2) if shape == (2,) else 2))
+    bulk.choice(xs[1])
+    assert list(bulk.log().filter(like="context_").iloc[0]) == list(xs[1].flat)
 
 
 @pytest.mark.parametrize("shape", [(2,), (3, 2)])
@@ -171,7 +234,7 @@ def test_reading_and_saving_change_no_later_choice_of_a_seeded_policy(spec):
             p.save("p.json")
             p = ma.Policy.load("p.json")
         arm, chance = p.choice(x, with_chance=True)
-        assert (arm, chance) == q.choice(x, with_chance=True)
+        assert chance > 0 and (arm, chance) == q.choice(x, with_chance=True)
         for policy in p, q:
             policy.get_reward(arm, x[arm, 0])
 
@@ -186,7 +249,10 @@ def test_a_bad_context_leaves_an_online_policy_as_it_was():
         ("have had the shape", lambda: p.choice(np.ones((3, 2)))),
         ("finite", lambda: p.choice([1, math.nan])),
         ("give its context", lambda: p.get_reward(0, 1)),
-        ("contextual policy", lambda: p.get_rewards([0], [1])),
+        ("contexts are missing", lambda: p.get_rewards([0], [1])),
+        ("each of the 2 rows", lambda: p.get_rewards([0, 1], [1, 1], contexts=[[1, 2]])),
+        ("row 1, .*finite", lambda: p.get_rewards([0, 1], [1, 1], contexts=[[1, 2], [1, None]])),
+        ("no counts", lambda: p.get_rewards([0], [1], [2], contexts=[[1, 2]])),
         ("available=", lambda: ma.Policy("Uniform", 3).choice([0, 1])),
     ]:
         with pytest.raises(ma.BadInput, match=words):

@@ -191,3 +191,10 @@ def test_a_least_chance_uses_up_no_schedule():
     policy = ma.Policy(Counts, 3, least_chance=1e-9, seed=1)
     assert [policy.choice() for _ in range(33)] == [1, 2, 0] * 10 + [0] * 3
     assert list(policy.log()["propensity"]) == pytest.approx([1 - 2e-9] * 33, abs=1e-12)
+
+
+def test_a_chance_uses_up_no_schedule():
+    policy = ma.Policy(Counts, 3, seed=1)
+    made = [policy.choice(with_chance=True) for _ in range(3)]
+    policy = pickle.loads(pickle.dumps(policy))
+    assert [*made, policy.choice(with_chance=True)] == [(1, None), (2, None), (0, None), (1, None)]

@@ -45,12 +45,13 @@ def new_context(shape: str) -> Any:
     return numpy.zeros([int(length) for length in shape.split()])
 
 
-def with_contexts(choice: Any, get_reward: Any, context: Any) -> tuple[Any, Any]:
+def with_contexts(choice: Any, get_reward: Any, index_at: Any, context: Any) -> tuple[Any, ...]:
     """Each call gets a copy, which the class may keep. An array over bytes can't be written to."""
     make, shape, entries = numpy.ndarray, context.shape, context.tobytes
     return (
         lambda: choice(make(shape, float, entries())),
         lambda arm, reward: get_reward(arm, reward, make(shape, float, entries())),
+        lambda arm, t: index_at(arm, t, make(shape, float, entries())),
     )
 
 
@@ -105,9 +106,11 @@ class PolicyAdapter(Adapter):
         self._choice: Callable[[], Any] = policy.choice
         get_reward = method_of(policy, "get_reward", "getReward")
         self._learn = observer(policy, get_reward) if is_player else get_reward
-        if self._context is not None:
-            self._choice, self._learn = with_contexts(policy.choice, get_reward, self._context)
         self._index_at = getattr(policy, "index_at", None) or functools.partial(index_of, policy)
+        if self._context is not None:
+            self._choice, self._learn, self._index_at = with_contexts(
+                policy.choice, get_reward, self._index_at, self._context
+            )
         self._as_arm = as_arm_or_none if is_player else as_arm
 
     def _methods(self) -> Sequence[int]:

@@ -53,6 +53,7 @@ CONTEXTUAL_STATEMENTS = {
     "choice": (wire.CHOICE, f"number[0] = as_arm(self.choice({CONTEXT}))"),
     "get_reward": (wire.REWARD, f"self.get_reward(arm, reward, {CONTEXT})"),
     "getReward": (wire.REWARD, f"self.getReward(arm, reward, {CONTEXT})"),
+    "index_at": (wire.INDEX, f"number[0] = self.index_at(arm, count, {CONTEXT})"),
     **{name: STATEMENTS[name] for name in ("allow", "forget")},
 }
 

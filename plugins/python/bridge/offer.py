@@ -223,8 +223,7 @@ class Offer:
         subset = getattr(getattr(cls, "choiceFromSubSet", None), "__qualname__", "BasePolicy.")
         theirs = not self.is_compiled and not self.is_contextual
         has = {
-            "index": (hasattr(cls, "index_at") and not self.is_contextual)
-            or (theirs and hasattr(cls, "computeIndex")),
+            "index": hasattr(cls, "index_at") or (theirs and hasattr(cls, "computeIndex")),
             "context": self.is_contextual,
             "subset": hasattr(cls, "allow") or (theirs and not subset.startswith("BasePolicy.")),
             "forget": hasattr(cls, "forget"),

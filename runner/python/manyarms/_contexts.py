@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ._errors import BadInput
@@ -12,21 +12,35 @@ from ._errors import BadInput
 Shape = tuple[int, ...]  # It is (dimension,) for one context, and else (arms, dimension).
 
 
-def shape_and_entries(context: Any, arms: int, dimension: int) -> tuple[Shape, array[float]]:
-    """Checks the shape of a context that a caller gave, and sets its rows end to end."""
-    wanted = f"{dimension} numbers, or a row of {dimension} for each of the {arms} arms"
-    if context is None:
-        raise BadInput(f"the context is missing: give {wanted}")
+def by_arm(context: Any, names: Sequence[Any]) -> Any:
+    """A frame whose rows are labelled with the arms goes by its labels, and not by their order."""
+    is_frame = hasattr(context, "columns") and hasattr(context, "loc")
+    if is_frame and len(context) == len(names) and set(context.index) == set(names):
+        return context.loc[list(names)]
+    return context
+
+
+def shape_and_entries(
+    given: Any, names: Sequence[Any], dimension: int, rows: int | None
+) -> tuple[Shape, array[float]]:
+    """Checks the shape of a caller's context, or of `rows` contexts, and sets them end to end."""
     import numpy
 
+    wanted = f"{dimension} numbers, or a row of {dimension} for each of the {len(names)} arms"
+    if given is None:
+        which = "context is" if rows is None else "contexts are"
+        raise BadInput(f"the {which} missing. A context is {wanted}")
     try:
-        rows = numpy.asarray(context, dtype=float)
+        values = numpy.asarray(by_arm(given, names) if rows is None else given, dtype=float)
     except (TypeError, ValueError, OverflowError) as error:
         raise BadInput(f"a context is {wanted}: {error}") from None
-    if rows.shape not in ((dimension,), (arms, dimension)):
-        hint = ". Leave out the intercept" * (rows.shape[-1:] == (dimension + 1,))
-        raise BadInput(f"a context is {wanted}, and this has the shape {rows.shape}{hint}")
-    return rows.shape, array("d", rows.tobytes())
+    if rows is not None and values.shape[:1] != (rows,):
+        raise BadInput(f"each of the {rows} rows needs a context, unlike the shape {values.shape}")
+    shape = values.shape if rows is None else values.shape[1:]
+    if shape not in ((dimension,), (len(names), dimension)):
+        hint = ". Leave out the intercept" * (shape[-1:] == (dimension + 1,))
+        raise BadInput(f"a context is {wanted}, and this has the shape {shape}{hint}")
+    return shape, array("d", values.tobytes())
 
 
 class Contexts:
@@ -45,12 +59,29 @@ class Contexts:
     def size(self) -> int:
         return math.prod(self.shape) if self.shape else 0
 
-    @property
-    def is_settled(self) -> bool:
-        return bool(self.choices or self.logged)
+    def read(
+        self, given: Any, names: Sequence[Any], dimension: int | None, rows: int | None
+    ) -> tuple[Shape, array[float]]:
+        """As `shape_and_entries`, but a policy that takes no context ignores it."""
+        if dimension is None and given is not None:
+            raise BadInput(
+                "a context needs the policy's `dimension`: give that to Policy. To keep a choice "
+                "to some arms, give available="
+            )
+        if dimension is None or not self.shape or rows == 0:
+            return self.shape, array("d")
+        return shape_and_entries(given, names, dimension, rows)
 
-    def of_choice(self, number: int) -> array[float]:
-        return self.choices[number * self.size:(number + 1) * self.size]
+    def of_reward(self, choice: int, given: array[float]) -> array[float]:
+        """The context of a reward that answers this choice, or none if the number is negative."""
+        if choice < 0 and not given:
+            raise BadInput("this reward answers no open choice, so give its context: context=x")
+        kept = self.choices[choice * self.size:(choice + 1) * self.size] if choice >= 0 else given
+        if not kept:
+            raise BadInput(f"there is no choice {choice}")
+        if given and given != kept:
+            raise BadInput(f"choice {choice} had another context. Leave out context")
+        return kept
 
     def keep(self, choices: int, logged: int) -> None:
         """Drops any contexts beyond these counts."""

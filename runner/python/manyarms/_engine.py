@@ -15,7 +15,7 @@ from typing import Any, Union
 from ._classes import plugin_paths
 from ._contexts import Shape
 from ._errors import BadInput
-from ._history import History, with_nans
+from ._history import UNREQUESTED, History, with_nans
 from ._native import Handle, address, invoke, open_plugins, usual_plugins
 from ._program import plain, without_scratch
 
@@ -109,6 +109,32 @@ class Arms:
         return sorted(offer) if len(offer) + len(self.retired) < len(self.names) else []
 
 
+def choice_answered(history: History, arms: Arms, arm: int, given: Any, least: int | None) -> int:
+    """The number of the choice that a reward answers, or UNREQUESTED. `least` is the first choice
+    that the policy remembers, if it learns only from its own."""
+    if given is None:
+        choice = history.oldest_open(arm, least or 0)
+    else:
+        is_plain = type(given) is int and 0 <= given < len(history.choices)
+        choice = int(given) if is_plain else whole("choice", given, UNREQUESTED, 2**63 - 1)
+    if 0 <= choice < len(history.choices):
+        if history.choices[choice] != arm:
+            chosen, told = (arms.names[each] for each in (history.choices[choice], arm))
+            raise BadInput(f"choice {choice} was of the arm {chosen!r}, and not of {told!r}")
+        if not history.is_open(choice):
+            raise BadInput(
+                f"choice {choice} already has its reward, {history.answers[choice]}. Tell a "
+                "reward once, when it is final"
+            )
+    if least is not None and choice < least:
+        why = "no open choice" if choice == UNREQUESTED else "a choice that is too old"
+        raise BadInput(
+            f"this reward of {arms.names[arm]!r} answers {why}, and the policy can't use it: it "
+            "weights each reward by its own chance of having chosen the arm"
+        )
+    return choice
+
+
 @dataclass(frozen=True)
 class Stream:
     """An instance's random numbers: their seed, and the first choice that draws on them as it did
@@ -133,6 +159,36 @@ class Engine:
             own.default_sigma, own.horizon or 0, own.least_chance, address(retired), len(retired),
             own.dimension or 0, own.intercept, len(shape) == 2,
         )
+
+    def create_for(self, arms: Arms, history: History) -> Handle:
+        """Until the history has a context, this settles on any shape that the policy takes."""
+        contexts, dimension = history.contexts, self.settings.dimension
+        shapes = [(dimension,), (len(arms.names), dimension)] if dimension else [()]
+        if history.has_contexts:
+            if contexts.shape not in shapes:
+                raise BadInput("its contexts have a row for each arm, so it can't take another arm")
+            return self.create(arms, contexts.shape)
+        for shape in shapes:
+            try:
+                handle = self.create(arms, shape)
+                break
+            except BadInput:
+                if shape == shapes[-1]:
+                    raise
+        contexts.shape = shape if invoke("is_contextual", handle) else ()
+        if contexts.shape and (history.choices or history.rewards["arm"]):
+            raise BadInput("the policy is now contextual, and its history has no contexts")
+        return handle
+
+    def reshaped(self, arms: Arms, stream: Stream, history: History, shape: Shape) -> Handle:
+        """An instance that has had the history, and takes contexts of another shape."""
+        if history.has_contexts:
+            raise BadInput(
+                f"its contexts have had the shape {history.contexts.shape}, and this has {shape}"
+            )
+        handle = self.create(arms, shape)
+        restore(handle, stream, history, list(history.events))
+        return handle
 
     def _open_plugins(self) -> Handle:
         with tempfile.TemporaryDirectory(prefix="manyarms-") as name:
@@ -163,7 +219,9 @@ def play_event(handle: Handle, event: Event) -> None:
     counts = None if event["counts"] is None else array("d", event["counts"])
     if len(totals) != len(arms) or (counts is not None and len(counts) != len(arms)):
         raise BadInput("arms, rewards and counts must be equally long")
-    invoke("add_rows", handle, len(arms), address(arms), address(totals), address(counts))
+    contexts = array("d", event.get("contexts", []))
+    columns = address(arms), address(totals), address(counts), address(contexts)
+    invoke("add_rows", handle, len(arms), *columns, len(contexts))
 
 
 def restore(handle: Handle, stream: Stream, history: History, events: list[Event]) -> list[int]:

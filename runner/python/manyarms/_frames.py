@@ -33,12 +33,17 @@ def log_of(history: History, arms: Arms) -> DataFrame:
     import numpy
     import pandas
 
-    return pandas.DataFrame({
+    frame = pandas.DataFrame({
         "number": range(len(history.choices)),
         "arm": pandas.Index(arms.names).take(numpy.array(history.choices)),
         "propensity": numpy.array(history.chances),
         "reward": numpy.array(history.answers),
     })
+    if not (shape := history.contexts.shape):
+        return frame
+    names = ["_".join(["context", *map(str, place)]) for place in numpy.ndindex(*shape)]
+    entries = numpy.array(history.contexts.choices).reshape(len(frame), len(names))
+    return frame.join(pandas.DataFrame(entries, columns=names))
 
 
 def summary_of(handle: Handle, history: History, arms: Arms) -> DataFrame:

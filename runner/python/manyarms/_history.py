@@ -69,6 +69,12 @@ class History:
             if answer != answer:
                 self._open[self.choices[choice]].append(choice)
 
+    @property
+    def has_contexts(self) -> bool:
+        """Their shape is then settled."""
+        in_rows = (event.get("contexts") for event in self.events)
+        return bool(self.contexts.choices or self.contexts.logged) or any(in_rows)
+
     def is_open(self, choice: int) -> bool:
         return math.isnan(self.answers[choice])
 

@@ -35,7 +35,7 @@ SIGNATURES: dict[str, list[Any]] = {
     "skip": [c_void_p, c_uint64],
     "choice": [c_void_p, c_void_p],
     "get_reward": [c_void_p, c_uint64, c_double, c_int64],
-    "add_rows": [c_void_p, c_uint64, *[c_void_p] * 3],
+    "add_rows": [c_void_p, c_uint64, *[c_void_p] * 4, c_uint64],
     "restore": [c_void_p, c_int64, c_int64, c_uint64, c_uint64, *[c_void_p] * 8],
     "known_chances": [c_void_p, c_void_p],
     "drawn_chances": [c_void_p, c_void_p],

@@ -16,10 +16,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import _saved
-from ._contexts import Shape, shape_and_entries
 from ._engine import (
-    MOST_SKIPPED, Arms, Engine, Name, Settings, Stream, count_or_names, play_event, restore,
-    whole,
+    MOST_SKIPPED, Arms, Engine, Name, Settings, Stream, choice_answered, count_or_names,
+    play_event, restore, whole,
 )
 from ._errors import BadInput
 from ._frames import log_of, numbers_of, summary_of
@@ -100,7 +99,7 @@ class Policy:
         """A new instance that has had the whole history, and then the change of arms, if any."""
         events = [*self._history.events, *change]
         arms = Arms(self._engine.settings.arms, events)
-        handle = self._create(arms)
+        handle = self._engine.create_for(arms, self._history)
         stream = self._engine.stream_for(handle, self._history, events)
         offer = restore(handle, stream, self._history, events)
         self._arms, self._stream, self._offer = arms, stream, offer
@@ -109,55 +108,24 @@ class Policy:
         self._must_skip = self._has_own_chances and self._engine.settings.seed is None
         return handle
 
-    def _create(self, arms: Arms) -> Handle:
-        """Until it has been given a context, it takes either shape that the policy accepts."""
-        contexts, dimension = self._history.contexts, self._engine.settings.dimension
-        shapes = [(dimension,), (len(arms.names), dimension)] if dimension else [()]
-        if contexts.is_settled:
-            if contexts.shape not in shapes:
-                raise BadInput("its contexts have a row for each arm, so it can't take another arm")
-            return self._engine.create(arms, contexts.shape)
-        for shape in shapes:
-            try:
-                handle = self._engine.create(arms, shape)
-                break
-            except BadInput:
-                if shape == shapes[-1]:
-                    raise
-        contexts.shape = shape if invoke("is_contextual", handle) else ()
-        if contexts.shape and (self._history.choices or self._history.rewards["arm"]):
-            raise BadInput("the policy is now contextual, and its history has no contexts")
-        return handle
-
-    def _checked(self, context: Any) -> array[float]:
-        """A context's entries, for which the instance is then ready. They are empty if the policy
-        takes none."""
+    def _entries_of(self, given: Any, rows: int | None = None) -> array[float]:
+        """Those of a context, or of `rows` contexts, for whose shape the instance is then ready."""
         self._ready()
         contexts = self._history.contexts
-        if (dimension := self._engine.settings.dimension) is None and context is not None:
-            raise BadInput(
-                "a context needs the policy's `dimension`: give that to Policy. To keep a choice "
-                "to some arms, give available="
-            )
-        if not contexts.shape or dimension is None:
-            return array("d")
-        shape, entries = shape_and_entries(context, len(self._arms.names), dimension)
+        shape, entries = contexts.read(
+            given, self._arms.names, self._engine.settings.dimension, rows
+        )
         if shape != contexts.shape:
-            self._change_shape(shape)
-        invoke("show", self._handle, address(entries))
+            handle = self._engine.reshaped(self._arms, self._stream, self._history, shape)
+            self._handle = None
+            contexts.shape = shape
+            self._handle = handle
         return entries
 
-    def _change_shape(self, shape: Shape) -> None:
-        history = self._history
-        if history.contexts.is_settled:
-            raise BadInput(
-                f"its contexts have had the shape {history.contexts.shape}, and this has {shape}"
-            )
-        handle = self._engine.create(self._arms, shape)
-        restore(handle, self._stream, history, list(history.events))
-        self._handle = None
-        history.contexts.shape = shape
-        self._handle = handle
+    def _show(self, context: Any) -> array[float]:
+        if entries := self._entries_of(context):
+            invoke("show", self._handle, address(entries))
+        return entries
 
     def _take_handle(self) -> Handle:
         """A call gives it back only once it is in the history. After a failure, it is remade."""
@@ -217,21 +185,22 @@ class Policy:
     def numbered_choice(
         self, context: Any = None, *, available: Iterable[Name] | None = None,
         with_chance: Literal[True],
-    ) -> tuple[int, Any, float]: ...
+    ) -> tuple[int, Any, float | None]: ...
 
     def numbered_choice(
         self, context: Any = None, *, available: Iterable[Name] | None = None,
         with_chance: bool = False,
-    ) -> tuple[int, Any] | tuple[int, Any, float]:
+    ) -> tuple[int, Any] | tuple[int, Any, float | None]:
         """A choice's number, which its reward can name however late it comes, and its arm.
 
             number, arm, chance = p.numbered_choice(available=["red", "green"], with_chance=True)
 
         The arm is one of those `available` for this choice. Its chance is found, and kept for
-        `log`, if you ask for it or gave a `least_chance`.
+        `log`, if you ask for it or gave a `least_chance`. Without one, it is None for a policy
+        that may count its choices and can't state its chances, such as a class of your own.
         """
         with self._lock:
-            entries = self._checked(context)
+            entries = self._show(context)
             if (offer := self._arms.offer_of(available)) != self._offer:
                 self._add_event("offer", arms=offer)
             if self._must_skip:
@@ -248,7 +217,9 @@ class Policy:
             number = self._history.add_choice(arm, chance)
             self._handle = handle
             name = self._arms.names[arm]
-            return (number, name, chance) if with_chance else (number, name)
+            if with_chance:
+                return number, name, None if math.isnan(chance) else chance
+            return number, name
 
     def get_reward(
         self, arm: Name, reward: float, choice: int | None = None, *, context: Any = None
@@ -268,14 +239,16 @@ class Policy:
             reward = float(reward)
         with self._lock:
             number = self._arms.number_of(arm)
-            entries = None if context is None else self._checked(context)
+            entries = array("d") if context is None else self._entries_of(context)
             if entries and choice is None:
                 choice = UNREQUESTED
             handle = self._take_handle()
             try:
-                choice = self._choice_answered(handle, number, choice)
+                least = invoke("first_remembered", handle) if self._has_own_chances else None
+                choice = choice_answered(self._history, self._arms, number, choice, least)
                 if self._history.contexts.shape:
-                    self._show_answered(handle, choice, entries)
+                    entries = self._history.contexts.of_reward(choice, entries)
+                    invoke("show", handle, address(entries))
                 invoke("get_reward", handle, number, reward, choice)
             except BadInput:
                 self._handle = handle
@@ -285,46 +258,15 @@ class Policy:
             self._history.add_reward(number, reward, choice)
             self._handle = handle
 
-    def _show_answered(self, handle: Handle, choice: int, given: array[float] | None) -> None:
-        if choice == UNREQUESTED and given is None:
-            raise BadInput("this reward answers no open choice, so give its context: context=x")
-        if kept := self._history.contexts.of_choice(choice) if choice >= 0 else None:
-            if given is not None and given != kept:
-                raise BadInput(f"choice {choice} had another context. Leave out context")
-            invoke("show", handle, address(kept))
-
-    def _choice_answered(self, handle: Handle, arm: int, given: Any) -> int:
-        history = self._history
-        least = invoke("first_remembered", handle) if self._has_own_chances else 0
-        if given is None:
-            choice = history.oldest_open(arm, least)
-        else:
-            is_plain = type(given) is int and 0 <= given < len(history.choices)
-            choice = int(given) if is_plain else whole("choice", given, UNREQUESTED, 2**63 - 1)
-        if 0 <= choice < len(history.choices):
-            if history.choices[choice] != arm:
-                chosen, told = (self._arms.names[each] for each in (history.choices[choice], arm))
-                raise BadInput(f"choice {choice} was of the arm {chosen!r}, and not of {told!r}")
-            if not history.is_open(choice):
-                raise BadInput(
-                    f"choice {choice} already has its reward, {history.answers[choice]}. Tell a "
-                    "reward once, when it is final"
-                )
-        if self._has_own_chances and choice < least:
-            why = "no open choice" if choice == UNREQUESTED else "a choice that is too old"
-            raise BadInput(
-                f"this reward of {self._arms.names[arm]!r} answers {why}, and the policy can't use "
-                "it: it weights each reward by its own chance of having chosen the arm"
-            )
-        return choice
-
-    def get_rewards(self, arms: Any, rewards: Any, counts: Any = None) -> None:
+    def get_rewards(
+        self, arms: Any, rewards: Any, counts: Any = None, *, contexts: Any = None
+    ) -> None:
         """Tells it logged rows, oldest first, as `advise` would. They answer none of its choices.
 
             p.get_rewards(log["variant"], log["clicks"], counts=log["shown"])
 
         With `counts`, a row is that many pulls, and its reward is their total. NaN is a reward that
-        hasn't come.
+        hasn't come. A contextual policy needs `contexts`, such as a frame with a row for each.
         """
         if not isinstance(names := plain(arms), list):
             raise BadInput(f"arms must be a list with an arm for each row, not {arms!r}")
@@ -336,7 +278,9 @@ class Policy:
             except TypeError as error:
                 raise BadInput(f"arms must hold names or numbers: {error}") from None
             rows = [known[name] for name in names]
-            self._add_event("rows", arms=rows, totals=totals, counts=pulls)
+            entries = self._entries_of(contexts, len(rows))
+            more = {"contexts": entries.tolist()} if entries else {}
+            self._add_event("rows", arms=rows, totals=totals, counts=pulls, **more)
 
     def add_arm(self, arm: Name | None = None) -> None:
         """Adds an arm, or brings back a retired one. Where arms are numbers, it takes the next."""
@@ -383,7 +327,7 @@ class Policy:
         import pandas
 
         with self._lock:
-            entries = self._checked(context)
+            entries = self._show(context)
             handle = self._take_handle()
             values = array("d", [0]) * len(self._arms.names)
             are_known = invoke("known_chances", handle, address(values))
@@ -410,7 +354,7 @@ class Policy:
         import pandas
 
         with self._lock:
-            self._checked(context)
+            self._show(context)
             handle = self._take_handle()
             values = array("d", [0]) * len(self._arms.names)
             count = invoke("indexes", handle, address(values))
@@ -429,7 +373,8 @@ class Policy:
         """A row for each choice: its `number`, `arm`, `propensity` and `reward`.
 
         The propensity is the chance that the choice had, or NaN if that wasn't found. The reward is
-        NaN while it is awaited.
+        NaN while it is awaited. Any context follows, from `context_0`, or with a row for each arm
+        from `context_0_0`.
         """
         with self._lock:
             self._ready()
