@@ -116,7 +116,9 @@ SheetRow summary_row(const Findings& findings, std::size_t position) {
                {"seed", document.results.seed},
                {"horizon", problem.horizon},
                {"repetitions", document.results.repetitions}};
-  if (document.kind.has_arms) row.emplace_back("in_hindsight", problem.in_hindsight);
+  if (document.kind.summary_columns.find(",in_hindsight,") != std::string_view::npos) {
+    row.emplace_back("in_hindsight", problem.in_hindsight);
+  }
   add_sweep_values(row, "problem_", problem.sweep);
   add_sweep_values(row, "policy_", cell.sweep);
   if (const auto& summary = findings.analysis.summaries[position]) {
