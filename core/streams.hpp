@@ -18,7 +18,8 @@ enum class Stream : std::uint64_t {
   context = 19,
   theta = 20,
   row_order = 21,
-  noise = 22
+  noise = 22,
+  delay = 23
 };
 
 /// Keys come from these five values only, never from a name or a spec. So every policy meets the

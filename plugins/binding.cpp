@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "plugins/registry.hpp"
+#include "plugins/spec_formulas.hpp"
 
 namespace manyarms {
 namespace {
@@ -52,10 +53,30 @@ std::optional<std::size_t> position_of_key(const Plugin& plugin, std::string_vie
        "It takes", fmt::format("{}{}", names.empty() ? "none" : join(names, ", "), further)}));
 }
 
-/// Where a parameter takes no text, quotes change nothing.
+bool is_numeric(const Parameter& parameter) {
+  return parameter.type == Type::number || parameter.type == Type::integer;
+}
+
+/// Where a parameter takes no text, quotes change nothing, except that they may hold a formula.
 Value unquoted(const Parameter& parameter, const Value& value) {
-  return value.kind == Value::Kind::text && parameter.type != Type::text ? parse_value(value.name)
-                                                                         : value;
+  if (value.kind != Value::Kind::text || parameter.type == Type::text) return value;
+  try {
+    return parse_value(value.name);
+  } catch (const BadInput&) {
+    if (is_numeric(parameter)) return value;
+    throw;
+  }
+}
+
+/// Checks a number, or works out a formula. A word that can't be one is refused as a word.
+double number_for(const Plugin& plugin, const Parameter& parameter, const Value& value,
+                  const BindingContext& context) {
+  if (value.kind == Value::Kind::text || is_known_formula(value, context)) {
+    return value_of_formula(plugin, parameter, value, context);
+  }
+  if (value.kind != Value::Kind::number) refuse_value(plugin, parameter, value);
+  check_number(plugin, parameter, value.number);
+  return value.number;
 }
 
 Value canonical_word(const Plugin& plugin, const Parameter& parameter, const Value& value) {
@@ -69,9 +90,8 @@ Value canonical_word(const Plugin& plugin, const Parameter& parameter, const Val
 
 /// The `choices` of a number or an integer are other ways to write None.
 bool spells_none(const Parameter& parameter, const Value& value) {
-  const bool is_numeric = parameter.type == Type::number || parameter.type == Type::integer;
-  return value.kind == Value::Kind::none ||
-         (is_numeric && value.is_word() && is_one_of(value.name, split(parameter.choices, ',')));
+  return value.kind == Value::Kind::none || (is_numeric(parameter) && value.is_word() &&
+                                             is_one_of(value.name, split(parameter.choices, ',')));
 }
 
 /// None asks for the default, except of an integer with `choices`. There it has a meaning of its
@@ -96,10 +116,9 @@ bool can_be_fitted(const Parameter& parameter) {
 bool gives_range(const Plugin& plugin, const std::vector<const Value*>& given) {
   for (std::size_t p = 0; p < given.size(); ++p) {
     const Parameter& parameter = plugin.info.parameters[p];
-    if (given[p] != nullptr && is_part_of_range(parameter) &&
-        unquoted(parameter, *given[p]).kind == Value::Kind::number) {
-      return true;
-    }
+    if (given[p] == nullptr || !is_part_of_range(parameter)) continue;
+    const Value value = unquoted(parameter, *given[p]);
+    if (!spells_none(parameter, value) && fold_name(value.name) != "auto") return true;
   }
   return false;
 }
@@ -120,18 +139,19 @@ void append(Argument& list, std::unique_ptr<Argument> item) {
 }
 
 std::unique_ptr<Argument> further_numbers(const Plugin& plugin, Parameter parameter,
-                                          const Value& spec) {
+                                          const Value& spec, const BindingContext& context) {
   std::map<std::string, double> numbers;
   parameter.type = Type::number;
   for (std::size_t i = 0; i < spec.keys.size(); ++i) {
     const std::string& key = spec.keys[i];
     if (position_of_key(plugin, key)) continue;
     const Value& value = spec.items[i];
-    if (value.kind != Value::Kind::number)
-      refuse_key(plugin, key, ", and other keys with a number");
+    if (value.kind != Value::Kind::number && value.kind != Value::Kind::text &&
+        !is_known_formula(value, context)) {
+      refuse_key(plugin, key, ", and other keys with a number or a formula");
+    }
     parameter.name = key.c_str();
-    check_number(plugin, parameter, value.number);
-    if (!numbers.emplace(key, value.number).second) {
+    if (!numbers.emplace(key, number_for(plugin, parameter, value, context)).second) {
       throw BadInput(fmt::format("{}: {} is given twice", plugin.info.name, key));
     }
   }
@@ -173,7 +193,7 @@ class Binder {
     for (std::size_t p = 0; p < given.size(); ++p) {
       const Parameter& parameter = plugin.info.parameters[p];
       binding->arguments.push_back(takes_further_keys(parameter)
-                                       ? further_numbers(plugin, parameter, spec)
+                                       ? further_numbers(plugin, parameter, spec, context)
                                        : within.argument(plugin, parameter, given[p], depth));
     }
     return binding;
@@ -262,9 +282,8 @@ class Binder {
       case Type::number:
       case Type::integer:
       case Type::further_numbers:
-        require(Value::Kind::number);
-        check_number(plugin, parameter, value.number);
-        return plain_argument(value, MANYARMS_VALUE_NUMBER);
+        return plain_argument(Value::of(number_for(plugin, parameter, value, context_)),
+                              MANYARMS_VALUE_NUMBER);
       case Type::boolean:
         require(Value::Kind::boolean);
         return plain_argument(value, MANYARMS_VALUE_BOOLEAN);

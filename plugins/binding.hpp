@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "core/evaluator.hpp"
 #include "core/spec.hpp"
 #include "plugins/plugin.hpp"
 
@@ -29,6 +30,7 @@ struct BindingContext {
   std::uint64_t players = 0;  ///< It is 0 unless the problem has some.
   /// The user gave a wrapper its range, so nothing within that wrapper maps the rewards again.
   bool is_mapped = false;
+  Constants variables{};  ///< A number that is given as a formula may use these, beside T.
 };
 
 /// A checked value, in both its forms. It never moves, since `crossing` points into it.

@@ -1,7 +1,13 @@
 #include "runner/cli/experiment_flags.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
+#include <manyarms/error.hpp>
+
+#include "core/numbers.hpp"
+#include "core/text.hpp"
 #include "runner/cli/common.hpp"
 #include "runner/cli/play.hpp"
 #include "runner/cli/trace.hpp"
@@ -27,13 +33,45 @@ Value value_of_flag(const Parameter& parameter, const Arguments& arguments) {
   }
 }
 
+void override_repetitions(Experiment& experiment, const Arguments& arguments) {
+  if (const auto text = arguments.text("repetitions")) {
+    experiment.has_auto_repetitions = fold_name(*text) == "auto";
+    if (!experiment.has_auto_repetitions) {
+      if (!read_number(*text)) {
+        throw BadInput(fmt::format(
+            "--repetitions must be a whole number, such as 1000 or 1e3, or auto, not {}",
+            quote(*text)));
+      }
+      experiment.repetitions = *arguments.count("repetitions");
+      experiment.max_repetitions.reset();
+    }
+  }
+  if (const auto most = arguments.count("max-repetitions")) experiment.max_repetitions = most;
+}
+
+/// A delay that starts with a letter is a law.
+Value delay_of(const Arguments& arguments) {
+  const std::string text = *arguments.text("delay");
+  if (std::isalpha(static_cast<unsigned char>(text.front())) == 0 || read_number(text)) {
+    return Value::of(static_cast<double>(*arguments.count("delay")));
+  }
+  try {
+    return parse_spec(text);
+  } catch (const BadInput& error) {
+    throw BadInput(fmt::format(
+        "--delay must be a whole number, or an arm's law such as 'Poisson(mean=20)': {}",
+        error.what()));
+  }
+}
+
 void override_with_flags(Experiment& experiment, const Arguments& arguments) {
   experiment.seed = arguments.count("seed").value_or(experiment.seed);
-  experiment.repetitions = arguments.count("repetitions").value_or(experiment.repetitions);
+  override_repetitions(experiment, arguments);
   experiment.baseline = arguments.text("baseline").value_or(experiment.baseline);
   experiment.only_policy = arguments.text("only-policy").value_or("");
   experiment.only_problem = arguments.text("only-problem").value_or("");
-  for (const char* key : {"horizon", "delay", "batch"}) {
+  if (arguments.has("delay")) override_problems(experiment, "delay", delay_of(arguments));
+  for (const char* key : {"horizon", "batch"}) {
     if (const auto count = arguments.count(key)) {
       override_problems(experiment, key, Value::of(static_cast<double>(*count)));
     }
@@ -57,15 +95,24 @@ Flags key_flags(const GameKind& kind) {
   return flags;
 }
 
+Flag max_repetitions_flag() {
+  return {"max-repetitions", "N", "The cap on --repetitions auto (default 10000)"};
+}
+
 Flags entrant_flags() {
   return {baseline_flag(), {"only-policy", "LABEL", "Play this one of the policies"}};
 }
 
 Flags experiment_flags(bool (*is_offered)(const GameKind&)) {
   Flags flags{{"horizon", "T", "Rounds in a game (default 10000)"},
-              {"repetitions", "N", "Games for each policy on each problem (default 100)"},
+              {"repetitions", "N",
+               "Games for each policy on each problem (default 100). auto doubles them from 100 "
+               "until the leader is told from each rival, or is within 1% of it"},
+              max_repetitions_flag(),
               {"seed", "N", "The seed of every random stream (default 1)"},
-              {"delay", "D", "The reward for choice t arrives after choice t + D"},
+              {"delay", "D",
+               "The reward for choice t arrives after choice t + D. D is a whole number, or an "
+               "arm's law to draw each delay from, such as 'Poisson(mean=20)'"},
               {"batch", "B", "Rewards arrive in groups of B"}};
   for (const GameKind* kind : game_kinds()) {
     for (const Flag& flag : is_offered(*kind) ? key_flags(*kind) : Flags()) {

@@ -10,6 +10,8 @@ namespace manyarms {
 /// The flags of a kind of game's keys.
 Flags key_flags(const GameKind& kind);
 
+Flag max_repetitions_flag();
+
 /// --baseline and --only-policy.
 Flags entrant_flags();
 

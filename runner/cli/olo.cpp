@@ -52,27 +52,29 @@ int play_learners(const Arguments& arguments) {
 }  // namespace
 
 Command olo_command() {
-  return {
-      "olo",
-      {},
-      "Run online linear learners, and check their regret against their bounds",
-      Flags{{"learner", "SPEC", "A learner to run, such as 'Alg5(eta=0.2)'", true},
-            {"gradients", "FILE", "A table of gradients, a row a round"},
-            {"comparators", "FILE", "A table of comparators: a row a round, or one fixed row"},
-            {"columns", "A,B,...",
-             "The columns to read, in this order (default: all but row names)"}} +
-          key_flags(game_kind("linear")) +
-          Flags{
-              {"horizon", "T", "Rounds in a game (default: all the rows, or 10000 for a scenario)"},
-              {"repetitions", "N", "Games for each learner (default: 1, or 100 for a scenario)"},
-              {"seed", "N", "The seed of every random stream (default 1)"}} +
-          entrant_flags() + table_flags() + play_flags(),
-      {"manyarms olo --scenario switching --learner Alg5 --learner Alg6 --learner OGD",
-       "manyarms olo --learner 'Alg5(alpha=1, eta=0.2, gamma=0.01)' --gradients G.csv \\\n"
-       "      --comparators U.csv",
-       "manyarms olo --scenario adversary --dimension 3 --learner 'PABLO(learner=Alg6)' --out "
-       "pablo"},
-      play_learners};
+  return {"olo",
+          {},
+          "Run online linear learners, and check their regret against their bounds",
+          Flags{{"learner", "SPEC", "A learner to run, such as 'Alg5(eta=0.2)'", true},
+                {"gradients", "FILE", "A table of gradients, a row a round"},
+                {"comparators", "FILE", "A table of comparators: a row a round, or one fixed row"},
+                {"columns", "A,B,...",
+                 "The columns to read, in this order (default: all but row names)"}} +
+              key_flags(game_kind("linear")) +
+              Flags{{"horizon", "T",
+                     "Rounds in a game (default: all the rows, or 10000 for a scenario)"},
+                    {"repetitions", "N",
+                     "Games for each learner (default: 1, or 100 for a scenario). auto doubles "
+                     "them until the leader is clear"},
+                    max_repetitions_flag(),
+                    {"seed", "N", "The seed of every random stream (default 1)"}} +
+              entrant_flags() + table_flags() + play_flags(),
+          {"manyarms olo --scenario switching --learner Alg5 --learner Alg6 --learner OGD",
+           "manyarms olo --learner 'Alg5(alpha=1, eta=0.2, gamma=0.01)' --gradients G.csv \\\n"
+           "      --comparators U.csv",
+           "manyarms olo --scenario adversary --dimension 3 --learner 'PABLO(learner=Alg6)' --out "
+           "pablo"},
+          play_learners};
 }
 
 }  // namespace manyarms

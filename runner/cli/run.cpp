@@ -66,7 +66,10 @@ Command run_command() {
       "run",
       {},
       "Compare policies on one problem",
-      Flags{{"policy", "SPEC", "A policy to play, such as 'klUCB(c=0.5)'", true},
+      Flags{{"policy", "SPEC",
+             "A policy to play, such as 'klUCB(c=0.5)'. A number may be a formula in the horizon T "
+             "and the count of arms K: 'SWUCB(tau=\"2*sqrt(T)\")'",
+             true},
             {"means", "A,B,...", "The arms' means: numbers, or formulas"},
             {"family", "SPEC", "The arms' law, without its mean (default Bernoulli)"},
             {"zeros", "N", "Append N arms of mean 0"},

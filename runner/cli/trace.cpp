@@ -82,15 +82,16 @@ Trace::Trace(const Arguments& arguments, const Plan& plan, const std::optional<f
   if (which && fold_name(*which) == "worst") {
     repetition_.reset();
   } else if (which) {
+    const std::uint64_t games = std::max(plan.results.repetitions, plan.results.max_repetitions);
     const std::string refusal =
         fmt::format("--trace-repetition must be worst, or a repetition from 0 to {}, not {}",
-                    plan.results.repetitions - 1, quote(*which));
+                    games - 1, quote(*which));
     try {
       repetition_ = arguments.count("trace-repetition");
     } catch (const BadInput&) {
       throw BadInput(refusal);
     }
-    if (repetition_ >= plan.results.repetitions) throw BadInput(refusal);
+    if (repetition_ >= games) throw BadInput(refusal);
   }
   if (is_stream(*file_)) return;
   require_writable(*file_, out);

@@ -35,7 +35,7 @@ Table Document::standings() const {
 std::string Document::failure_of(const ProblemResults& problem, const Cell& cell) const {
   std::string text = describe_failure(results, problem, cell);
   if (results.command.empty()) return text;
-  return text + only_problem_flag(results, problem) + only_policy_flag(problem, cell);
+  return text + only_problem_flag(results, problem) + only_policy_flag(results, problem, cell);
 }
 
 std::vector<std::string> Document::errors() const {

@@ -157,6 +157,7 @@ std::string regrets_latex(const Document& document, TexLook look) {
       "% Bold: the least, and those not told apart from it (paired, Holm-adjusted over all pairs, "
       "5%).\n",
       document.kind.scoring.final_name, counted(results.repetitions, "repetition", "repetitions"));
+  if (results.looks() > 1) text += "% " + remark_on_looks(results) + "\n";
   if (baseline) {
     text += fmt::format("% Arrows: lower or higher than {} (Holm-adjusted over its pairs alone).\n",
                         latex_text(results.baseline));

@@ -171,7 +171,7 @@ Results selected(Results results, const Selection& selection) {
   results.warnings = selected_warnings(results.warnings, problems, policies);
   for (ProblemResults& problem : results.problems) {
     problem.flag_in_run = only_problem_flag(results, problem);
-    for (Cell& cell : problem.cells) cell.flag_in_run = only_policy_flag(problem, cell);
+    for (Cell& cell : problem.cells) cell.flag_in_run = only_policy_flag(results, problem, cell);
   }
   problems.apply(results.problems, &ProblemResults::name, renames);
   for (ProblemResults& problem : results.problems)

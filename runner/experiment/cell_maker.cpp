@@ -9,6 +9,7 @@
 #include "plugins/loaded.hpp"
 #include "plugins/note_book.hpp"
 #include "plugins/registry.hpp"
+#include "plugins/spec_formulas.hpp"
 
 namespace manyarms {
 namespace {
@@ -42,6 +43,17 @@ void require_fit_oracle(const std::shared_ptr<const Binding>& binding,
                     "formulas and chains have none. Give the problem as segments",
                     oracle));
   }
+}
+
+/// A problem may call a variable K that isn't its number of arms, as when it also has zeros.
+void require_one_meaning_of_k(const Value& spec, const PlannedProblem& planned) {
+  if (!planned.kind->has_arms || !names_in_formulas(spec).contains("K")) return;
+  const double variable = planned.context.variables.at("K");
+  if (variable == static_cast<double>(planned.problem.arms)) return;
+  throw BadInput(
+      fmt::format("in a policy's formula K is the number of arms, {}, but the problem's variable K "
+                  "is {}. Give that variable another name",
+                  planned.problem.arms, variable));
 }
 
 void try_out_with_contexts(const std::shared_ptr<const Binding>& binding,
@@ -81,17 +93,30 @@ void Game::try_out(const std::shared_ptr<const Binding>& binding, const PlannedP
   try_out_on<LoadedPolicy>(binding, planned, cell, warnings);
 }
 
+std::string given_spec_of(const Entrant& entrant, const PlannedProblem& planned) {
+  const Value spec = parse_spec(entrant.spec);
+  std::string text = to_string(spec);
+  for (const std::string& name : names_in_formulas(spec)) {
+    const auto found = planned.context.variables.find(name);
+    if (found != planned.context.variables.end())
+      text += fmt::format(" {}={}", name, found->second);
+  }
+  return text;
+}
+
 MadeCell make_cell(const Entrant& entrant, const std::string& label, const PlannedProblem& planned,
                    const Registry& registry, Fingerprints& fingerprints) {
   const Activity activity(
       fmt::format("making the {} {}", kind_name(planned.kind->plugins), quote(label)));
   const Value spec = parse_spec(entrant.spec);
   MadeCell made;
+  require_one_meaning_of_k(spec, planned);
   made.binding = planned.game->bind(registry, planned, spec);
+  if (planned.delay_law) require_patience(*made.binding, *planned.delay_law);
   Cell& cell = made.cell;
   cell.label = label;
   cell.sweep = entrant.sweep;
-  cell.given_spec = to_string(spec);
+  cell.given_spec = given_spec_of(entrant, planned);
   cell.spec = to_string(made.binding->spec());
   const std::string hashes = planned.fingerprint + fingerprints.of_libraries(*made.binding);
   cell.fingerprint = hash_text(fingerprints.of_program() + hashes);

@@ -19,6 +19,9 @@ struct MadeCell {
   std::vector<std::string> warnings;  ///< Each starts with the label.
 };
 
+/// The entrant's `Cell::given_spec` on this problem.
+std::string given_spec_of(const Entrant& entrant, const PlannedProblem& planned);
+
 /// Throws BadInput if the problem's game refuses the entrant.
 MadeCell make_cell(const Entrant& entrant, const std::string& label, const PlannedProblem& planned,
                    const Registry& registry, Fingerprints& fingerprints);

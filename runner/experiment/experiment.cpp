@@ -36,7 +36,11 @@ std::string swept_name(const Sweep& sweep) {
 }
 
 void set_key(GivenProblem& problem, std::string_view key, const Value& value) {
-  if (const ProblemCount* count = find_problem_count(key)) {
+  const bool is_law = key == "delay" && value.kind == Value::Kind::spec;
+  if (key == "delay") problem.delay_law = is_law ? to_string(value) : "";
+  if (is_law) {
+    problem.delay = 0;
+  } else if (const ProblemCount* count = find_problem_count(key)) {
     count->set(problem, whole_count(value.number, key, count->least, count->most));
   } else {
     problem.settings[std::string(key)] = checked_setting(*find_kind_key(key), value);

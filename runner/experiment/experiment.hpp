@@ -56,6 +56,14 @@ struct Chain {
 struct MeanFormula {
   std::string formula;
   std::uint64_t count = 1;
+  bool has_count = false;  ///< Only then may the formula use i, an arm's number within the item.
+};
+
+struct GivenSegment {
+  std::uint64_t start = 0;
+  std::vector<double> means{};
+  std::vector<MeanFormula> formulas{};  ///< In place of `means`, unless all are plain numbers.
+  std::string family{};                 ///< Empty for the problem's.
 };
 
 /// A name for formulas to use. Its own formula may use the variables before it.
@@ -83,7 +91,7 @@ struct GivenProblem {
   std::vector<MeanFormula> formulas{};  ///< In place of `means`, unless all are plain numbers.
   std::vector<std::string> arms{};
   std::optional<RandomMeans> random_means{};
-  std::vector<Segment> segments{};
+  std::vector<GivenSegment> segments{};
   std::vector<Chain> markov{};
   bool rested = true;  ///< Whether a chain steps only when its arm is pulled.
   std::optional<TableSource> table{};
@@ -97,6 +105,7 @@ struct GivenProblem {
   std::optional<std::uint64_t> horizon{};
   bool shuffle = false;
   std::uint64_t delay = 0;
+  std::string delay_law{};  ///< In place of `delay`, an arm's spec from which delays are drawn.
   std::uint64_t batch = 1;
   Settings settings{};             ///< The keys of its kind of game, which they also pick.
   std::filesystem::path folder{};  ///< The names of its files start from here.
@@ -108,6 +117,7 @@ struct GivenProblem {
   /// Finer origins, by key: "family", or `item_key("arms", 2)`.
   std::map<std::string, std::string> places{};
 
+  [[nodiscard]] bool has_delay() const { return delay > 0 || !delay_law.empty(); }
   /// The file that gives its arms, if one does.
   [[nodiscard]] TableSource* data_file();
 };
@@ -118,10 +128,13 @@ inline std::string item_key(std::string_view list, std::size_t position) {
 
 struct Experiment {
   static constexpr std::uint64_t default_horizon = 10'000;  ///< But a table's is its length.
+  static constexpr std::uint64_t default_max_repetitions = 10'000;
 
   std::uint64_t seed = 1;
   std::optional<std::uint64_t> horizon{};  ///< For problems without their own.
   std::uint64_t repetitions = 100;
+  bool has_auto_repetitions = false;  ///< Then the run chooses their count, up to a cap.
+  std::optional<std::uint64_t> max_repetitions{};
   std::vector<Entrant> policies{};
   std::vector<GivenProblem> problems{};
   std::string baseline{};      ///< If set, the label with which alone each other is compared.
@@ -134,13 +147,17 @@ struct Experiment {
   std::vector<std::filesystem::path> inputs{};
 
   [[nodiscard]] std::uint64_t horizon_of(const GivenProblem& problem) const;
+  /// The most games that a cell may come to play.
+  [[nodiscard]] std::uint64_t most_repetitions() const {
+    return has_auto_repetitions ? max_repetitions.value_or(default_max_repetitions) : repetitions;
+  }
 };
 
 /// "two arms (zeros=10, sigma=0.5)"
 std::string swept_name(const Sweep& sweep);
 
 /// Sets one of `problem_counts`, or a key of a kind of game, in place of any formula for it. Throws
-/// BadInput for a value that the key never takes.
+/// BadInput for a value that the key never takes. The delay may also be a spec.
 void set_key(GivenProblem& problem, std::string_view key, const Value& value);
 
 /// Sets that key in every problem. A sweep over it shrinks to that one value.

@@ -40,10 +40,14 @@ struct Definition {
     return text + family() + row(means);
   }
 
-  std::string operator()(const SegmentedArms& /*source*/) const {
+  std::string operator()(const SegmentedArms& source) const {
     std::string text;
-    for (const auto& [start, means] : given.segments) {
-      text += fmt::format("from {}:{}{}", start, start == 0 ? family() : "", row(means));
+    std::string earlier;  // A segment names its family only if that has changed.
+    for (std::size_t s = 0; s < source.rows.size(); ++s) {
+      const std::string own = to_string(source.rows[s].family->spec());
+      text += fmt::format("from {}:{}{}", given.segments[s].start, own == earlier ? "" : own,
+                          row(source.rows[s].means));
+      earlier = own;
     }
     const std::size_t reached = lineup.starts.size();
     return reached > 1 ? text + fmt::format(", {} segments", reached) : text;
@@ -143,6 +147,7 @@ std::string definition_of_arms(const GivenProblem& given, const PlannedProblem& 
   std::string text = std::visit(Definition{given, planned.lineup}, planned.source);
   if (planned.shuffle) text += ", shuffled";
   if (planned.delay > 0) text += fmt::format(", delay {}", planned.delay);
+  if (planned.delay_law) text += ", delay " + to_string(planned.delay_law->binding->spec());
   if (planned.batch > 1) text += fmt::format(", batches of {}", planned.batch);
   return text;
 }

@@ -79,6 +79,13 @@ std::vector<std::size_t> selected(const std::vector<std::string>& names, const s
   return positions;
 }
 
+/// An item whose formula uses i has a curve for each of its arms.
+double curves_in(const std::vector<MeanFormula>& items) {
+  std::uint64_t curves = 0;
+  for (const MeanFormula& item : items) curves += Formula(item.formula).uses("i") ? item.count : 1;
+  return static_cast<double>(curves);
+}
+
 /// The bytes that a run needs, from its size alone. The factors were measured with index policies:
 /// what a policy keeps beyond that can't be known.
 class MemoryNeed {
@@ -86,10 +93,11 @@ class MemoryNeed {
   MemoryNeed(const Experiment& experiment, std::size_t policies, std::size_t problems,
              unsigned threads)
       : experiment_(experiment),
+        repetitions_(experiment.most_repetitions()),
         policies_(static_cast<double>(policies)),
         cells_(static_cast<double>(policies * problems)),
         threads_(static_cast<double>(
-            std::min<std::uint64_t>(threads, policies * problems * experiment.repetitions))) {}
+            std::min<std::uint64_t>(threads, policies * problems * repetitions_))) {}
 
   void add(const GivenProblem& entry) {
     const auto means = static_cast<double>(count_arms(entry));
@@ -99,8 +107,8 @@ class MemoryNeed {
     const auto waiting = static_cast<double>(
         entry.delay >= horizon ? 0
                                : std::min(entry.delay + std::min(entry.batch, horizon), horizon));
-    regrets_ += policies_ * 8 * static_cast<double>(experiment_.repetitions);
-    kept_ += means * 80 + policies_ * (arms * 64 + bytes_of_cell(horizon, experiment_.repetitions));
+    regrets_ += policies_ * 8 * static_cast<double>(repetitions_);
+    kept_ += means * 80 + policies_ * (arms * 64 + bytes_of_cell(horizon, repetitions_));
     // An arm that is written out keeps its text and its place, and a later segment more copies.
     kept_ +=
         static_cast<double>(entry.arms.size() + entry.formulas.size()) * 850 + (means - arms) * 100;
@@ -108,22 +116,25 @@ class MemoryNeed {
     // A thread makes an arm at its first pull, and keeps it for the next games.
     const double pulled =
         std::min(arms, static_cast<double>(horizon) *
-                           std::ceil(static_cast<double>(experiment_.repetitions) / threads_));
+                           std::ceil(static_cast<double>(repetitions_) / threads_));
     // Where means move, it keeps blocks of them too, for each pulled arm or each formula.
-    const double moving = has_moving_means(entry)
-                              ? pulled * 2500 + static_cast<double>(entry.formulas.size()) * 4000
-                              : 0;
+    const double curves = has_moving_means(entry) ? curves_in(entry.formulas) : 0;
+    const double moving = curves > 0 ? pulled * 2500 + curves * 4000 : 0;
+    kept_ += std::max(curves - static_cast<double>(entry.formulas.size()), 0.0) * 850;
     game_ = std::max(
         game_, threads_ * (arms * 170 + pulled * 1000 + moving + (entry.shuffle ? means * 16 : 0)));
     waiting_ = std::max(waiting_, threads_ * waiting * 24);
   }
 
-  /// Counts what a kind of game has found that it needs, and checks the total again if that grew.
-  void require_with(const MemoryUse& use) {
+  /// Counts what planning has found that a problem needs, and checks the total again if that grew.
+  void require_with(const PlannedProblem& planned) {
+    const MemoryUse& use = planned.memory;
     const double bytes = threads_ * use.per_thread + policies_ * use.per_cell;
-    if (bytes <= own_) return;
-    own_ = bytes;
-    own_cause_ = use.cause;
+    const double waiting = threads_ * bytes_for_drawn_delays(planned);
+    if (bytes <= own_ && waiting <= waiting_) return;
+    if (bytes > own_) own_cause_ = use.cause;
+    own_ = std::max(own_, bytes);
+    waiting_ = std::max(waiting_, waiting);
     require();
   }
 
@@ -139,11 +150,12 @@ class MemoryNeed {
         {waiting_, "the rewards held back by this delay and batch"}};
     require_memory_for_run(regrets_ + kept_ + comparisons_ + game_ + own_ + waiting_,
                            causes.rbegin()->second,
-                           {cells_, static_cast<double>(experiment_.repetitions), threads_});
+                           {cells_, static_cast<double>(repetitions_), threads_});
   }
 
  private:
   const Experiment& experiment_;
+  std::uint64_t repetitions_;
   double policies_;
   double cells_;
   double threads_;  // Those that get a game.
@@ -175,7 +187,10 @@ class Planner {
         !baseline.empty() && std::ranges::find(labels_, baseline) == labels_.end()) {
       refuse_baseline(baseline, labels_);
     }
-    limits::repetitions.check(experiment_.repetitions);
+    require_input(experiment_.has_auto_repetitions || !experiment_.max_repetitions,
+                  "a cap on the repetitions is for a run that chooses their count. Give "
+                  R"(--repetitions auto, or repetitions = "auto", or leave the cap out)");
+    limits::repetitions.check(experiment_.most_repetitions());
     limits::pairs.check(problems.size() * policies.size());
     MemoryNeed need(experiment_, policies.size(), problems.size(), threads);
     for (const std::size_t p : problems) {
@@ -188,12 +203,13 @@ class Planner {
 
     plan_.results.version = program_version();
     plan_.results.seed = experiment_.seed;
-    plan_.results.repetitions = experiment_.repetitions;
+    plan_.results.repetitions = experiment_.most_repetitions();
+    if (experiment_.has_auto_repetitions) plan_.results.start_doubling();
     plan_.results.source = experiment_.source;
     if (experiment_.only_policy.empty()) plan_.results.baseline = experiment_.baseline;
     for (const std::size_t p : problems) {
       add_problem(experiment_.problems[p], names[p]);
-      need.require_with(plan_.problems.back().memory);
+      need.require_with(plan_.problems.back());
       for (const std::size_t e : policies) add_cell(experiment_.policies[e], labels_[e]);
     }
     plan_.results.inputs = context_.fingerprints.files();
@@ -238,7 +254,13 @@ class Planner {
   void add_problem(const GivenProblem& entry, const std::string& name) {
     const Activity activity("making the arms of problem " + quote(name));
     with_problem(entry, name, [&](const GivenProblem& given) {
-      plan_.problems.push_back(plan_problem(given, experiment_, context_));
+      PlannedProblem planned = plan_problem(given, experiment_, context_);
+      // A table's length is known only now, and the problem's formulas may use it as T.
+      const std::uint64_t horizon = planned.description.horizon;
+      if (horizon != experiment_.horizon_of(given) && !entry.derived.empty()) {
+        planned = plan_problem(with_derived_numbers(entry, horizon), experiment_, context_);
+      }
+      plan_.problems.push_back(std::move(planned));
     });
     const PlannedProblem& planned = plan_.problems.back();
     if (const GameKind* first = plan_.problems.front().kind; planned.kind != first) {
@@ -262,9 +284,8 @@ class Planner {
       return make_cell(entrant, label, planned, context_.registry, context_.fingerprints);
     };
     MadeCell made = at(entrant.origin, [&] {
-      return at(where_, [&] {
-        return context_.stored.make_or_find(make, entrant, label, planned.description);
-      });
+      return at(where_,
+                [&] { return context_.stored.make_or_find(make, entrant, label, planned); });
     });
     plan_.policies.back().push_back(made.binding);
     plan_.results.problems.back().cells.push_back(std::move(made.cell));

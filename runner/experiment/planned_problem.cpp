@@ -10,6 +10,7 @@
 #include "runner/experiment/identity.hpp"
 #include "runner/experiment/problem_draft.hpp"
 #include "runner/experiment/source_keys.hpp"
+#include "runner/experiment/variables.hpp"
 
 namespace manyarms {
 namespace {
@@ -44,6 +45,7 @@ std::string summary_of(const ProblemDraft& draft) {
   if (segments > 1) text += fmt::format(", {} segments", segments);
   if (planned.shuffle) text += ", shuffled";
   if (planned.delay > 0) text += fmt::format(", delay {}", planned.delay);
+  if (planned.delay_law) text += ", delays drawn from " + planned.delay_law->text;
   if (planned.batch > 1) text += fmt::format(", batches of {}", planned.batch);
   return text;
 }
@@ -73,7 +75,7 @@ void refuse_keys_of_arms(const GivenProblem& given) {
   refuse_if(!given.family.empty(), "family");
   refuse_if(given.zeros > 0, "zeros");
   refuse_if(given.shuffle, "shuffle");
-  refuse_if(given.delay > 0, "delay");
+  refuse_if(given.has_delay(), "delay");
   refuse_if(given.batch != 1, "batch");
 }
 
@@ -100,6 +102,10 @@ PlannedProblem plan_problem(const GivenProblem& given, const Experiment& experim
   planned.kind = &kind;
   planned.game = kind.plan(draft);
 
+  planned.context.variables = constants_of(given, draft.horizon);
+  if (kind.has_arms) {
+    planned.context.variables.emplace("K", static_cast<double>(planned.problem.arms));
+  }
   for (const std::string& hash : draft.hashes) planned.fingerprint += hash;
   ProblemResults& description = planned.description;
   description.sweep = given.sweep;
@@ -116,16 +122,14 @@ void plan_arms(ProblemDraft& draft) {
   Limit{"batch", limits::horizon.most}.check(given.batch);
   count_arms(given);
   source.plan(draft);
+  draft.constants = constants_of(given, draft.horizon);  // A table may have set the horizon.
 
   PlannedProblem& planned = draft.planned;
   planned.shuffle = given.shuffle;
-  planned.delay = given.delay;
-  planned.batch = given.batch;
   planned.problem = draft.rewards.problem();
   planned.problem.arms = planned.lineup.truth().arms;
   planned.problem.horizon = planned.context.horizon = draft.horizon;
-  planned.problem.delay = given.delay;
-  planned.problem.batch = given.batch;
+  plan_delays(draft);
   const double best = std::ranges::max(planned.lineup.truth().means);
   if (planned.problem.family == "bernoulli" && best > 0) {
     planned.problem.rarity = std::exp2(std::ceil(-std::log2(best)));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "plugins/binding.hpp"
+#include "runner/experiment/delays.hpp"
 #include "runner/experiment/experiment.hpp"
 #include "runner/experiment/lineup.hpp"
 #include "runner/experiment/sources/contexts.hpp"
@@ -50,7 +51,8 @@ struct PlannedProblem {
   ArmSource source;
   Lineup lineup;  ///< With random means, that of repetition 0.
   bool shuffle = false;
-  std::uint64_t delay = 0;
+  std::uint64_t delay = 0;  ///< It is 0 if there is a law.
+  std::optional<DelayLaw> delay_law;
   std::uint64_t batch = 1;
   std::string fingerprint;     ///< The hashes of its arms' libraries, or of its files.
   ProblemResults description;  ///< It has no name and no cells yet.

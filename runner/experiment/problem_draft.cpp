@@ -21,9 +21,10 @@ void refuse_idle_namesake(const Plugin& family, const Value& spec,
         std::ranges::count(variables, parameter.name, &Variable::name) == 0) {
       continue;
     }
-    throw BadKey("family", fmt::format("the variable {0} doesn't set {1}'s {0} by itself. Write "
-                                       "{1}({0}={0}), or give the variable another name",
-                                       parameter.name, family.info.name));
+    throw BadInput(
+        fmt::format("the variable {0} doesn't set {1}'s {0} by itself. Write "
+                    "{1}({0}={0}), or give the variable another name",
+                    parameter.name, family.info.name));
   }
 }
 
@@ -34,7 +35,7 @@ ProblemDraft::ProblemDraft(const GivenProblem& its_given, const Experiment& expe
     : given(its_given),
       context(its_context),
       seed(experiment.seed),
-      repetitions(experiment.repetitions),
+      repetitions(experiment.most_repetitions()),
       horizon_is_given(given.horizon || experiment.horizon),
       horizon(experiment.horizon_of(given)),
       constants(constants_of(given, horizon)) {}
@@ -53,7 +54,8 @@ Value ProblemDraft::spec_of(const std::string& text) const {
 
 std::shared_ptr<const Binding> ProblemDraft::bind(const std::string& spec, bool is_family) {
   const Value parsed = spec_of(spec);
-  auto binding = bind_spec(context.registry, Kind::arm, parsed, {.is_family = is_family});
+  auto binding = bind_spec(context.registry, Kind::arm, parsed,
+                           {.is_family = is_family, .variables = constants});
   hashes.insert(context.fingerprints.of_libraries(*binding));
   return binding;
 }
@@ -62,11 +64,17 @@ std::shared_ptr<const Binding> ProblemDraft::bind_arm(const std::string& spec) {
   return bind(spec, false);
 }
 
+std::shared_ptr<const Binding> ProblemDraft::bind_family(const std::string& spec) {
+  auto binding = bind(spec, true);
+  refuse_idle_namesake(*binding->plugin, parse_spec(spec), given.variables);
+  return binding;
+}
+
 const std::shared_ptr<const Binding>& ProblemDraft::family() {
   if (family_) return family_;
   const std::string spec = given.family.empty() ? GivenProblem::default_family : given.family;
   try {
-    family_ = bind(spec, true);
+    family_ = bind_family(spec);
   } catch (const BadInput& error) {
     // A sweep's mistyped key has been taken for a parameter of the family.
     const bool is_swept = std::ranges::any_of(given.sweep.points, [&](const SweepPoint& point) {
@@ -78,15 +86,17 @@ const std::shared_ptr<const Binding>& ProblemDraft::family() {
         "and batch";
     throw BadKey("family", fmt::format("{}{}", error.what(), is_swept ? hint : ""));
   }
-  refuse_idle_namesake(*family_->plugin, parse_spec(spec), given.variables);
   kind = to_string(spec_of(spec));
   return family_;
 }
 
-void ProblemDraft::append_means(const std::vector<double>& means) {
+void ProblemDraft::append_means(const std::vector<double>& means,
+                                const std::shared_ptr<const Binding>& own) {
   std::vector<ArmRecipe>& recipes = planned.lineup.recipes;
-  for (const double mean : means) recipes.push_back({family(), mean});
-  if (given.zeros > 0) recipes.insert(recipes.end(), given.zeros, {family(), 0.0});
+  if (means.empty() && given.zeros == 0) return;
+  const std::shared_ptr<const Binding>& law = own ? own : family();
+  for (const double mean : means) recipes.push_back({law, mean});
+  recipes.insert(recipes.end(), given.zeros, {law, 0.0});
 }
 
 void ProblemDraft::find_lower_bounds() {

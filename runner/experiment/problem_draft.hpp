@@ -46,10 +46,14 @@ class ProblemDraft {
   [[nodiscard]] Value spec_of(const std::string& text) const;
   /// An arm given in full.
   std::shared_ptr<const Binding> bind_arm(const std::string& spec);
+  /// An arm whose mean is left open.
+  std::shared_ptr<const Binding> bind_family(const std::string& spec);
   /// The problem's family, whose name becomes `kind`.
   const std::shared_ptr<const Binding>& family();
-  /// Appends arms of the family to the lineup, and then the problem's zeros.
-  void append_means(const std::vector<double>& means);
+  /// Appends arms to the lineup, and then the problem's zeros. They are of the problem's family,
+  /// unless another is given.
+  void append_means(const std::vector<double>& means,
+                    const std::shared_ptr<const Binding>& own = {});
   /// Sets the lineup's means from its recipes. `key_of(position)` is the key that gave a recipe.
   template <class KeyOf>
   void read_means(KeyOf key_of) {

@@ -13,7 +13,9 @@
 namespace manyarms {
 namespace {
 
-SourceSize size_of_means(const GivenProblem& given) {
+/// The size of a problem's means, or of a segment's.
+template <class Given>
+SourceSize size_of_means(const Given& given) {
   SourceSize size{!given.means.empty() || !given.formulas.empty(), given.means.size(),
                   8 * given.means.size()};
   for (const MeanFormula& item : given.formulas) {
@@ -35,9 +37,10 @@ SourceSize size_of_random_means(const GivenProblem& given) {
 
 SourceSize size_of_segments(const GivenProblem& given) {
   if (given.segments.empty()) return {};
-  SourceSize size{true, given.segments.front().means.size()};
-  for (const Segment& segment : given.segments)
-    size.bytes += sizeof segment + 8 * segment.means.size();
+  SourceSize size{true, size_of_means(given.segments.front()).arms};
+  for (const GivenSegment& segment : given.segments) {
+    size.bytes += sizeof segment + segment.family.size() + size_of_means(segment).bytes;
+  }
   return size;
 }
 
@@ -71,7 +74,7 @@ void plan_means(ProblemDraft& draft) {
 }
 
 constexpr std::array source_table{
-    SourceKey{"means", "zeros", read_means, size_of_means, plan_means},
+    SourceKey{"means", "zeros", read_means, size_of_means<GivenProblem>, plan_means},
     SourceKey{"arms", "zeros", read_arms, size_of_arms, plan_listed_arms},
     SourceKey{"random_means", "zeros", read_random_means, size_of_random_means, plan_random_means},
     SourceKey{"segments", "zeros", read_segments, size_of_segments, plan_segments},

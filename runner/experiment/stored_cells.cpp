@@ -2,7 +2,6 @@
 
 #include <manyarms/error.hpp>
 
-#include "core/spec.hpp"
 #include "runner/results/store.hpp"
 
 namespace manyarms {
@@ -20,11 +19,11 @@ const std::map<std::string, Cell>& StoredCells::cells() {
 }
 
 MadeCell StoredCells::make_or_find(const std::function<MadeCell()>& make, const Entrant& entrant,
-                                   const std::string& label, const ProblemResults& problem) {
+                                   const std::string& label, const PlannedProblem& planned) {
   try {
     return make();
   } catch (const BadInput& error) {
-    const auto found = cells().find(problem.identity + to_string(parse_spec(entrant.spec)));
+    const auto found = cells().find(planned.description.identity + given_spec_of(entrant, planned));
     if (found == cells_.end()) throw;
     MadeCell stand_in;
     stand_in.cell = found->second;

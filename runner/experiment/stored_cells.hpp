@@ -20,7 +20,7 @@ class StoredCells {
   /// What `make` gives. If it throws BadInput, and the folder has the entrant's spec on this
   /// problem, that cell instead: it is marked `unplayable`, and has no binding.
   MadeCell make_or_find(const std::function<MadeCell()>& make, const Entrant& entrant,
-                        const std::string& label, const ProblemResults& problem);
+                        const std::string& label, const PlannedProblem& planned);
 
   [[nodiscard]] bool is_empty() { return cells().empty(); }
 

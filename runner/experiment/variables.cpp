@@ -9,21 +9,13 @@
 
 #include "core/numbers.hpp"
 #include "core/text.hpp"
+#include "plugins/spec_formulas.hpp"
 #include "runner/base/limits.hpp"
 #include "runner/experiment/bad_key.hpp"
 #include "runner/experiment/game_kind.hpp"
 #include "runner/experiment/problem_counts.hpp"
 
 namespace manyarms {
-namespace {
-
-bool has_word(const Value& value, std::string_view word) {
-  return std::ranges::any_of(value.items, [&](const Value& item) {
-    return (item.is_word() && item.name == word) || has_word(item, word);
-  });
-}
-
-}  // namespace
 
 void check_variable_name(std::string_view name) {
   require_input(
@@ -39,9 +31,13 @@ void check_variable_name(std::string_view name) {
 bool uses_variable(const GivenProblem& given, std::string_view name) {
   const auto in_formula = [&](const auto& item) { return Formula(item.formula).uses(name); };
   const auto in_spec = [&](const std::string& spec) {
-    return !spec.empty() && has_word(parse_spec(spec), name);
+    return !spec.empty() && names_in_formulas(parse_spec(spec)).contains(name);
+  };
+  const auto in_segment = [&](const GivenSegment& segment) {
+    return std::ranges::any_of(segment.formulas, in_formula) || in_spec(segment.family);
   };
   return std::ranges::any_of(given.formulas, in_formula) ||
+         std::ranges::any_of(given.segments, in_segment) || in_spec(given.delay_law) ||
          std::ranges::any_of(given.variables, in_formula) ||
          std::ranges::any_of(given.derived, in_formula) || in_spec(given.family) ||
          std::ranges::any_of(given.arms, in_spec) ||

@@ -145,6 +145,7 @@ std::optional<Results> stored_description(SQLite::Database& database, Checksum& 
   run.executeStep();
   Results results = read_description(run.getColumn(0).getString());
   limits::repetitions.check(results.repetitions);
+  limits::repetitions.check(results.max_repetitions, 0);
   results.timing = {run.getColumn(1).getDouble(), count_in(run.getColumn(2)),
                     run.getColumn(3).getDouble(), run.getColumn(4).getUInt()};
   return results;

@@ -34,8 +34,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ProblemResults, name, sweep, sum
                                                 least, greatest, arm_names, recorded_means, reading,
                                                 in_hindsight, lai_robbins, sparse_bound,
                                                 is_recording, checkpoints, cells)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Results, game, version, seed, repetitions, command,
-                                                source, baseline, warnings, problems, unused)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Results, game, version, seed, repetitions,
+                                                max_repetitions, command, source, baseline,
+                                                warnings, problems, unused)
 
 namespace {
 

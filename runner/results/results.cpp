@@ -13,6 +13,9 @@
 namespace manyarms {
 namespace {
 
+/// The level of a stored run follows from this, so it never changes.
+constexpr std::uint64_t first_look = 100;
+
 template <class Test>
 bool any_cell(const Results& results, Test test) {
   return std::ranges::any_of(results.problems, [&](const ProblemResults& problem) {
@@ -21,6 +24,23 @@ bool any_cell(const Results& results, Test test) {
 }
 
 }  // namespace
+
+void Results::start_doubling() {
+  max_repetitions = repetitions;
+  repetitions = std::min(first_look, max_repetitions);
+}
+
+bool Results::take_next_look() {
+  if (repetitions >= max_repetitions) return false;
+  repetitions = std::min(2 * repetitions, max_repetitions);
+  return true;
+}
+
+std::size_t Results::looks() const {
+  std::size_t count = 1;
+  for (std::uint64_t games = first_look; games < max_repetitions; games *= 2) ++count;
+  return count;
+}
 
 bool Results::is_complete() const {
   return !any_cell(
@@ -85,11 +105,14 @@ std::string describe_failure(const Results& results, const ProblemResults& probl
 }
 
 std::string only_problem_flag(const Results& results, const ProblemResults& problem) {
+  if (results.max_repetitions > 0) return "";
   return problem.flag_in_run.value_or(
       results.problems.size() > 1 ? " " + shell_word("--only-problem=" + problem.name) : "");
 }
 
-std::string only_policy_flag(const ProblemResults& problem, const Cell& cell) {
+std::string only_policy_flag(const Results& results, const ProblemResults& problem,
+                             const Cell& cell) {
+  if (results.max_repetitions > 0) return "";
   return cell.flag_in_run.value_or(
       problem.cells.size() > 1 ? " " + shell_word("--only-policy=" + cell.label) : "");
 }

@@ -40,9 +40,10 @@ struct Range {
 
 /// One policy, or learner, on one problem.
 struct Cell {
-  std::string label;       ///< Unique within the problem.
-  std::string given_spec;  ///< As the user gave it, in canonical spelling.
-  std::string spec;        ///< Resolved: every default is filled in.
+  std::string label;  ///< Unique within the problem.
+  /// As the user gave it, in canonical spelling, and then the value of each variable that it uses.
+  std::string given_spec;
+  std::string spec;  ///< Resolved: every default is filled in.
   Sweep sweep;
   std::vector<std::string> phases;
   std::string fingerprint;  ///< A hash of the program, and of each library and table used.
@@ -113,6 +114,9 @@ struct Results {
   std::string version;
   std::uint64_t seed = 0;
   std::uint64_t repetitions = 0;
+  /// It is 0 unless the run chooses its repetitions. Such a run takes a *look* at its verdicts
+  /// after 100, 200, 400, ... games, and last after this many, until they are settled.
+  std::uint64_t max_repetitions = 0;
   std::string command;   ///< Reproduces the run, in shell syntax. Empty if a program ran it.
   std::string source;    ///< The experiment file's text, if there was one.
   std::string baseline;  ///< If set, the label with which alone each other is compared.
@@ -123,6 +127,13 @@ struct Results {
   Timing timing;
   /// The files that the run reads, which no output may replace. Not stored.
   std::vector<std::filesystem::path> inputs;
+
+  /// Makes the repetitions the cap, and sets them to those of the first look.
+  void start_doubling();
+  /// Raises the repetitions to those of the next look. It returns false if none is left.
+  bool take_next_look();
+  /// How many looks the run may take, and so share the 5%. It is 1 for a fixed count.
+  [[nodiscard]] std::size_t looks() const;
 
   /// Whether every cell has failed or played all its repetitions.
   [[nodiscard]] bool is_complete() const;
@@ -173,8 +184,10 @@ std::string describe_failure(const Results& results, const ProblemResults& probl
                              const Cell& cell);
 
 /// These return what to add to the run's command so that it plays only this problem, or this cell's
-/// policy: a space and a flag, or nothing if the run has no other.
+/// policy: a space and a flag, or nothing if the run has no other. A run that chooses its
+/// repetitions gets nothing either, since a part of it could stop at another count.
 std::string only_problem_flag(const Results& results, const ProblemResults& problem);
-std::string only_policy_flag(const ProblemResults& problem, const Cell& cell);
+std::string only_policy_flag(const Results& results, const ProblemResults& problem,
+                             const Cell& cell);
 
 }  // namespace manyarms

@@ -16,8 +16,8 @@ std::string difference_between(const Results& stored, const Results& next) {
   if (stored.seed != next.seed)
     return fmt::format("seed {}, where this run has {}", stored.seed, next.seed);
   if (stored.repetitions > next.repetitions)
-    return fmt::format("{} repetitions, where this run has {}", stored.repetitions,
-                       next.repetitions);
+    return fmt::format("{} repetitions, where this run has {}{}", stored.repetitions,
+                       next.max_repetitions > 0 ? "at most " : "", next.repetitions);
   std::set<std::string> identities;
   for (const ProblemResults& problem : next.problems) identities.insert(problem.identity);
   const auto is_common = [&](const ProblemResults& problem) {

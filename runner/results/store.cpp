@@ -88,6 +88,8 @@ class Store::Database {
     });
   }
 
+  void reopen() { succession_.reopen(); }
+
   bool leave_readers_behind() {
     return unless_busy([&] {
       {
@@ -163,6 +165,9 @@ class Store::Database {
     std::optional<Results> stored;
     reading([&] { stored = stored_description(*database_, *checksum_); });
     if (!stored) return;
+    // A tally can't give games back, so a run that chooses its repetitions goes on from them.
+    while (results_.repetitions < stored->repetitions && results_.take_next_look()) {
+    }
     Reuse reuse(*std::exchange(stored, {}), results_);
     if (!reuse.difference.empty()) {
       throw BadInput(
@@ -195,6 +200,12 @@ class Store::Database {
     for_each_cell(
         results_, [&](const ProblemResults& problem, const Cell& cell, const std::string&) {
           if (cell.unplayable.empty()) return;
+          if (results_.max_repetitions > results_.repetitions) {
+            throw BadInput(fmt::format(
+                "--repetitions auto may need more games of {}. Give its --plugin, or give "
+                "--use-stored with --repetitions {}. It can't be played here: {}",
+                quote(cell.label), cell.tally.games, cell.unplayable));
+          }
           if (cell.tally.games < results_.repetitions) {
             throw BadInput(
                 fmt::format("{} holds only {} of the {} games of {} on problem {}, and the others "
@@ -254,6 +265,8 @@ bool Store::try_save(const std::function<std::vector<CellUpdate>()>& take,
                      const std::optional<Timing>& timing) {
   return database_->try_save(take, timing);
 }
+
+void Store::reopen() { database_->reopen(); }
 
 bool Store::leave_readers_behind() { return database_->leave_readers_behind(); }
 

@@ -43,6 +43,8 @@ class Store {
   /// finished. While another program is reading run.db, it takes nothing and returns false.
   [[nodiscard]] bool try_save(const std::function<std::vector<CellUpdate>()>& take,
                               const std::optional<Timing>& timing = {});
+  /// Goes on with a run that was saved as finished, once its repetitions have been raised.
+  void reopen();
   /// Puts a copy in the place of run.db, so that `try_save` can write to it while readers keep the
   /// old file. It returns false, and does nothing, while another program is writing to run.db.
   bool leave_readers_behind();

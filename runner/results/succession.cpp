@@ -91,6 +91,7 @@ void Succession::save(SQLite::Database& database, std::span<const CellUpdate> up
     const Cell& cell = problem.cells[update.cell.cell];
     const std::string key = cell_key(results_, problem, cell);
     rows.write(successors_.contains(key) ? spare_key(key, cell.fingerprint) : key, cell, update);
+    if (update.failure && !is_pending()) rows.write_failure(key, *update.failure);
   }
   if (!timing) return;
   if (is_pending()) {
@@ -98,6 +99,14 @@ void Succession::save(SQLite::Database& database, std::span<const CellUpdate> up
     take_over(rows);
   }
   write_timing(database, *timing);
+}
+
+void Succession::reopen() {
+  stale_.clear();
+  resumed_.clear();
+  // A failed cell never took over, so its own key still holds the games of before.
+  std::erase_if(successors_, [](const auto& successor) { return !successor.second->failure; });
+  has_begun_ = false;
 }
 
 void Succession::open_spare_keys(CellRows& rows) {

@@ -39,6 +39,8 @@ class Succession {
   /// Writes within the caller's transaction. The timing comes with a finished run's last updates.
   void save(SQLite::Database& database, std::span<const CellUpdate> updates,
             const std::optional<Timing>& timing);
+  /// After the timing has been saved: the run now holds the folder, and will add games to it.
+  void reopen();
 
  private:
   [[nodiscard]] bool is_pending() const { return !stale_.empty() || !resumed_.empty(); }

@@ -8,11 +8,13 @@
 #include <utility>
 
 #include "runner/document/output.hpp"
+#include "runner/experiment/game_kind.hpp"
 #include "runner/results/store.hpp"
 #include "runner/run/ranks/agreement.hpp"
 #include "runner/run/ranks/cluster.hpp"
 #include "runner/run/recheck.hpp"
 #include "runner/run/scheduler.hpp"
+#include "runner/statistics/analysis.hpp"
 
 namespace manyarms {
 namespace {
@@ -37,11 +39,27 @@ class Supervisor {
         store_(store),
         hub_(hub),
         threads_(threads),
-        workers_(threads + (hub != nullptr ? hub->workers() : 0)),
-        queue_(results, workers_) {}
+        workers_(threads + (hub != nullptr ? hub->workers() : 0)) {}
 
   void play(const MakeSimulator& make_simulator) {
     observer_.started(results_);
+    play_missing_games(make_simulator);
+    while (!is_settled() && results_.take_next_look()) {
+      const Timing recorded = queue_->recorded();
+      earlier_.games += recorded.games;
+      earlier_.rounds += recorded.rounds;
+      if (store_ != nullptr) store_->reopen();
+      play_missing_games(make_simulator);
+    }
+    if (hub_ != nullptr) hub_->leave();
+    show_progress(0);
+    observer_.ended();
+  }
+
+ private:
+  /// Brings every cell to the results' repetitions, and saves the run as finished.
+  void play_missing_games(const MakeSimulator& make_simulator) {
+    queue_.emplace(results_, workers_);
     save();
     show_progress(0);
     Supervision supervision{.tick = [&](const RoundCounter& counter) { tick(counter.rounds()); }};
@@ -50,30 +68,34 @@ class Supervisor {
       hub_->start();
     }
     const auto busy_threads =
-        static_cast<unsigned>(std::min<std::uint64_t>(threads_, queue_.games()));
-    play_tasks(queue_, results_, make_simulator, busy_threads, supervision);
+        static_cast<unsigned>(std::min<std::uint64_t>(threads_, queue_->games()));
+    play_tasks(*queue_, results_, make_simulator, busy_threads, supervision);
     while (hub_ != nullptr && !hub_->is_done()) {
       tick(0);
       std::this_thread::sleep_for(serving_interval);
     }
     stop_if_wanted();
-    queue_.close();
+    queue_->close();
     results_.timing.seconds = seconds();
     results_.timing.threads = workers_;
     while (!save_for_good(results_.timing)) stop_if_wanted();
-    if (hub_ != nullptr) hub_->leave();
-    show_progress(0);
-    observer_.ended();
   }
 
- private:
+  /// Whether no problem needs more games. It depends on the games alone, and not on who played
+  /// them.
+  [[nodiscard]] bool is_settled() const {
+    return results_.repetitions >= results_.max_repetitions ||
+           std::ranges::all_of(analyse(results_, game_kind(results_.game).scoring).problems,
+                               &ProblemAnalysis::is_settled);
+  }
+
   [[nodiscard]] double seconds() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   }
 
   void tick(std::uint64_t own_rounds) {
     stop_if_wanted();
-    if (hub_ != nullptr) hub_->serve(queue_);
+    if (hub_ != nullptr) hub_->serve(*queue_);
     if (seconds() >= saved_at_ + seconds_between_saves) save();
     if (is_stuck()) tell_of_block();
     if (seconds() >= shown_at_ + seconds_between_progress) show_progress(own_rounds);
@@ -81,16 +103,17 @@ class Supervisor {
 
   void show_progress(std::uint64_t own_rounds) {
     shown_at_ = seconds();
-    const Timing recorded = queue_.recorded();
+    const Timing recorded = queue_->recorded();
     const double rounds = std::max(static_cast<double>(own_rounds), recorded.rounds);
-    observer_.progress({recorded.games, queue_.games(), std::min(rounds, queue_.rounds()),
-                        queue_.rounds(), shown_at_});
+    observer_.progress({earlier_.games + recorded.games, earlier_.games + queue_->games(),
+                        earlier_.rounds + std::min(rounds, queue_->rounds()),
+                        earlier_.rounds + queue_->rounds(), shown_at_});
   }
 
   /// Waits a moment for any reader, and says whether it could save.
   bool save(const std::optional<Timing>& timing = {}) {
     const bool is_saved =
-        store_ == nullptr || store_->try_save([&] { return queue_.take_updates(); }, timing);
+        store_ == nullptr || store_->try_save([&] { return queue_->take_updates(); }, timing);
     saved_at_ = seconds();
     blocked_since_ = is_saved ? std::nullopt : std::optional(blocked_since_.value_or(saved_at_));
     return is_saved;
@@ -144,8 +167,9 @@ class Supervisor {
   Store* store_;
   Hub* hub_;
   unsigned threads_;
-  unsigned workers_;  // With the other ranks' threads.
-  TaskQueue queue_;
+  unsigned workers_;                // With the other ranks' threads.
+  std::optional<TaskQueue> queue_;  // Each look has its own.
+  Timing earlier_;                  // It holds the progress of the looks before this one.
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   double saved_at_ = 0;
   std::optional<double> blocked_since_;  // While a reader keeps games from being saved.

@@ -30,7 +30,8 @@ struct RunOptions {
   }
 };
 
-/// The totals are of what this run has to play, without what its folder held.
+/// The totals are of what this run has to play, without what its folder held. They rise each time
+/// that it doubles its repetitions.
 struct Progress {
   std::uint64_t games = 0;
   std::uint64_t total_games = 0;

@@ -126,8 +126,8 @@ void TaskQueue::close() {
     cell.tally = cell_at(original).tally;
     cell.seconds = cell_at(original).seconds;
   }
-  results_.timing.games = played_.games;
-  results_.timing.rounds = rounds_played_;
+  results_.timing.games += played_.games;
+  results_.timing.rounds += rounds_played_;
 }
 
 }  // namespace manyarms

@@ -33,7 +33,7 @@ class TaskQueue final : public TaskSource {
   [[nodiscard]] double rounds() const { return rounds_; }
   /// Those of them whose results have come in.
   [[nodiscard]] Timing recorded();
-  /// After the last task: fills in the cells that repeat another, and the count of what was played.
+  /// After the last task: fills in the cells that repeat another, and adds to the results' timing.
   void close();
 
  private:

@@ -57,7 +57,7 @@ void rank(ProblemAnalysis& analysis) {
   }
 }
 
-void name_winners(const ProblemResults& problem, const Scoring& scoring,
+void name_winners(const ProblemResults& problem, const Scoring& scoring, std::size_t looks,
                   ProblemAnalysis& analysis) {
   std::vector<bool> may_win(problem.cells.size());
   for (const std::size_t cell : analysis.ranking) {
@@ -69,9 +69,9 @@ void name_winners(const ProblemResults& problem, const Scoring& scoring,
   const std::vector<double> adjusted = holm_adjusted(p_values);
   for (std::size_t i = 0; i < adjusted.size(); ++i) {
     Comparison& pair = analysis.comparisons[i];
-    pair.p_adjusted = adjusted[i];
+    pair.p_adjusted = std::min(adjusted[i] * static_cast<double>(looks), 1.0);
     const std::size_t better = pair.difference.mean < 0 ? pair.a : pair.b;
-    if (adjusted[i] < significance && may_win[better]) pair.winner = better;
+    if (*pair.p_adjusted < significance && may_win[better]) pair.winner = better;
   }
 }
 
@@ -96,7 +96,11 @@ std::vector<Standing> records_in(const ProblemAnalysis& analysis) {
 class Analyst {
  public:
   Analyst(const Results& results, const Scoring& scoring, const std::string& baseline)
-      : results_(results), scoring_(scoring), inference_(results.repetitions) {
+      : results_(results),
+        scoring_(scoring),
+        inference_(results.repetitions),
+        level_of_look_(significance / static_cast<double>(results.looks())),
+        inference_of_look_(results.repetitions, level_of_look_) {
     const std::vector<Cell>& cells = results.problems.at(0).cells;
     const auto found = std::ranges::find(cells, baseline, &Cell::label);
     if (found != cells.end()) whole_.baseline = static_cast<std::size_t>(found - cells.begin());
@@ -132,8 +136,11 @@ class Analyst {
         analysis.winner = cell;
       }
     }
-    analysis.verdict =
-        verdict_on(problem, analysis, scoring_, results_.repetitions, whole_.baseline);
+    analysis.is_settled = std::ranges::all_of(analysis.comparisons, [&](const Comparison& pair) {
+      const std::size_t main = whole_.baseline.value_or(analysis.ranking.front());
+      return (pair.a != main && pair.b != main) || pair.is_settled();
+    });
+    analysis.verdict = verdict_on(results_, problem, analysis, scoring_, whole_.baseline);
     add_to_standings(problem, records);
   }
 
@@ -157,6 +164,18 @@ class Analyst {
         cell.label, text));
   }
 
+  /// Whether the interval of the difference, at a look's level, is within 1% of each mean's size.
+  [[nodiscard]] bool are_close(const Moments& difference, const Summary& a,
+                               const Summary& b) const {
+    const Interval interval = *inference_of_look_.estimate_difference(difference).interval;
+    // Scores of 0 or 1 that never differed may still do so in this share of the games.
+    const double unseen =
+        scoring_.has_spread ? 0
+                            : -std::log(level_of_look_) / static_cast<double>(results_.repetitions);
+    return std::max({-interval.low, interval.high, unseen}) <
+           0.01 * std::min(std::abs(a.score.mean), std::abs(b.score.mean));
+  }
+
   /// It needs `ranking` to be still in the cells' order.
   void compare_pairs(const ProblemResults& problem, ProblemAnalysis& analysis) const {
     const std::span<const std::size_t> cells = analysis.ranking;
@@ -176,10 +195,12 @@ class Analyst {
                              ? scoring_.p_value(problem.cells[a].regrets, problem.cells[b].regrets)
                              : inference_.p_value(moments);
         }
+        pair.is_close = is_testable && results_.max_repetitions > 0 &&
+                        are_close(moments, *analysis.summaries[a], *analysis.summaries[b]);
         analysis.comparisons.push_back(pair);
       }
     }
-    if (is_testable) name_winners(problem, scoring_, analysis);
+    if (is_testable) name_winners(problem, scoring_, results_.looks(), analysis);
   }
 
   void add_to_standings(const ProblemResults& problem, const std::vector<Standing>& records) {
@@ -199,6 +220,8 @@ class Analyst {
   const Results& results_;
   const Scoring& scoring_;
   Inference inference_;
+  double level_of_look_;
+  Inference inference_of_look_;
   Analysis whole_;
 };
 

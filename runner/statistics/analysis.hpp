@@ -33,10 +33,19 @@ struct Summary {
 struct Comparison {
   std::size_t a = 0;
   std::size_t b = 0;
-  Estimate difference;                  ///< The score of a minus that of b. It is not adjusted.
-  std::optional<double> p_value{};      ///< Two-sided. One repetition gives none.
-  std::optional<double> p_adjusted{};   ///< By Holm's method, over the problem's pairs.
+  Estimate difference;              ///< The score of a minus that of b. It is not adjusted.
+  std::optional<double> p_value{};  ///< Two-sided. One repetition gives none.
+  /// It is adjusted by Holm's method over the problem's pairs, and then times the run's looks.
+  std::optional<double> p_adjusted{};
   std::optional<std::size_t> winner{};  ///< a or b, if the adjusted p-value is below 5%.
+  /// Whether the two means are shown to differ by less than 1%. Only a run that chooses its
+  /// repetitions asks.
+  bool is_close = false;
+
+  /// Whether more games are needless, since the two are told apart or are close.
+  [[nodiscard]] bool is_settled() const {
+    return is_close || p_adjusted.value_or(1) < significance;
+  }
 };
 
 /// Says how `a` fared: "wins", "loses" or "undecided".
@@ -50,6 +59,7 @@ struct ProblemAnalysis {
   std::vector<Comparison> comparisons;
   std::vector<std::size_t> unbeaten;  ///< The cells that lost no comparison, as ranked.
   std::optional<std::size_t> winner;  ///< The cell that beat all others, if there are others.
+  bool is_settled = true;             ///< Whether each pair of the leader, or of the baseline, is.
   std::string verdict;                ///< A sentence or two of plain text, with labels in it.
 
   /// The comparison with `a` first, whichever way it is kept. Nothing if they were not compared.

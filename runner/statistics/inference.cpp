@@ -60,9 +60,9 @@ Moments moments_of_difference(std::span<const double> a, std::span<const double>
   return moments_in(a.size(), [&](std::size_t i) { return a[i] - b[i]; });
 }
 
-Inference::Inference(std::size_t count) : count_(count) {
+Inference::Inference(std::size_t count, double level) : count_(count) {
   if (count < 2) return;
-  quantile_ = boost::math::quantile(Student(static_cast<double>(count - 1)), 1 - significance / 2);
+  quantile_ = boost::math::quantile(Student(static_cast<double>(count - 1)), 1 - level / 2);
 }
 
 Estimate Inference::estimate(const Moments& moments) const {

@@ -27,7 +27,8 @@ Moments moments_of_difference(std::span<const double> a, std::span<const double>
 /// is judged by a larger variance: s²·(1 + 2·|skew|·t) towards the tail.
 class Inference {
  public:
-  explicit Inference(std::size_t count);
+  /// Its intervals miss with the chance `level`.
+  explicit Inference(std::size_t count, double level = significance);
 
   /// Estimates one policy's mean. Away from the tail, the limit is Student's or a tighter one.
   [[nodiscard]] Estimate estimate(const Moments& moments) const;
@@ -39,7 +40,7 @@ class Inference {
 
   /// The chance that n fair signs agree. No sample says more than that, however little it varies.
   [[nodiscard]] double least_p_value() const;
-  /// Student's 97.5% quantile.
+  /// Student's quantile at 1 − level/2.
   [[nodiscard]] double quantile() const { return quantile_; }
 
  private:

@@ -91,6 +91,22 @@ std::string judgement(const ProblemResults& problem, const ProblemAnalysis& anal
          table_caveat(problem) + caution(repetitions);
 }
 
+/// In a run that chose its repetitions, says why the undecided pairs of `main` got no more games.
+std::string closeness(const Results& results, const ProblemResults& problem,
+                      const ProblemAnalysis& analysis, std::size_t main) {
+  std::vector<std::string> close;
+  for (const std::size_t other : analysis.ranking) {
+    const std::optional<Comparison> pair = analysis.compare(main, other);
+    if (pair && pair->is_close && !pair->winner) close.push_back(problem.cells[other].label);
+  }
+  const bool is_capped = !analysis.is_settled && results.repetitions == results.max_repetitions;
+  return sentences({close.empty()
+                        ? ""
+                        : fmt::format("{} is within 1% of {}.",
+                                      set_apart(problem.cells[main].label), listed(close)),
+                    is_capped ? "The repetitions reached their cap: raise it to play more." : ""});
+}
+
 std::string leadership(const std::vector<Standing>& standings) {
   std::vector<std::string> leaders;
   for (const Standing& standing : standings) {
@@ -122,16 +138,18 @@ std::string winners(const Analysis& analysis, const std::string& problems) {
 
 }  // namespace
 
-std::string verdict_on(const ProblemResults& problem, const ProblemAnalysis& analysis,
-                       const Scoring& scoring, std::uint64_t repetitions,
+std::string verdict_on(const Results& results, const ProblemResults& problem,
+                       const ProblemAnalysis& analysis, const Scoring& scoring,
                        std::optional<std::size_t> baseline) {
   std::vector<std::string> failed;
   for (const Cell& cell : problem.cells) {
     if (cell.failure) failed.push_back(cell.label);
   }
   if (analysis.ranking.empty()) return fmt::format("No winner: {} failed.", listed(failed));
-  const std::string text = sentences({judgement(problem, analysis, scoring, repetitions, baseline),
-                                      scoring.caveat != nullptr ? scoring.caveat(problem) : ""});
+  const std::string text =
+      sentences({judgement(problem, analysis, scoring, results.repetitions, baseline),
+                 closeness(results, problem, analysis, baseline.value_or(analysis.ranking.front())),
+                 scoring.caveat != nullptr ? scoring.caveat(problem) : ""});
   return failed.empty() ? text : fmt::format("{} Left out as failed: {}.", text, listed(failed));
 }
 
@@ -151,6 +169,15 @@ std::string overall_verdict(const Results& results, const Analysis& analysis) {
                      leadership(analysis.standings), problems, set_apart(own.label), own.wins,
                      counted(own.wins + own.undecided + own.losses, "pair", "pairs"), own.losses) +
          table_caveat(results);
+}
+
+std::string remark_on_looks(const Results& results) {
+  if (results.looks() == 1) return "";
+  return fmt::format(
+      "The run chose its repetitions, up to {}. Adjusted p-values allow for the {} looks at the "
+      "results "
+      "that this may take.",
+      results.max_repetitions, results.looks());
 }
 
 std::string table_caveat(const ProblemResults& problem) {

@@ -125,3 +125,64 @@ def test_a_class_serves_as_a_players_child():
     assert crowd == pytest.approx(150 * 1.3)  # They always collide.
     assert ours == pytest.approx(native, rel=0.25) and ours < crowd / 4
     assert len(r.plot().lines) == 3 and len(r.regrets) == 18
+
+
+class Patient:
+    """Plays arm 0 for so many rounds, and then arm 1."""
+
+    def __init__(self, arms, rounds=1, mode=None):
+        self.left = rounds if mode in (None, "as given") else 0
+
+    def choice(self):
+        self.left -= 1
+        return int(self.left < 0)
+
+    def get_reward(self, arm, reward):
+        pass
+
+
+def test_a_parameter_may_be_a_formula():
+    policies = {
+        "class": (Patient, {"rounds": "T/K + extra", "mode": "as given"}),
+        "native": ("SWUCB", {"tau": "sqrt(T)"}),
+        "index": ma.Index("mean + c/n", c="1/K"),
+    }
+    r = ma.run(policies, means=[0, 1], horizon=100, sweep={"extra": [1, 2]}, repetitions=2)
+    rows = r.summary.reset_index().set_index("label")
+    assert list(rows.loc["class", "mean_regret"]) == [51, 52]
+    assert all("tau=10," in spec for spec in rows.loc["native", "policy"])
+    assert all("c=0.5" in spec for spec in rows.loc["index", "policy"])
+
+
+class Matcher:
+    """Fails unless each reward comes with its own context, and some are overtaken."""
+
+    def __init__(self, arms):
+        self.seen, self.answered = [], []
+
+    def choice(self, context):
+        self.seen.append(context.tobytes())
+        assert len(self.seen) < 200 or self.answered != sorted(self.answered)
+        return 0
+
+    def get_reward(self, arm, reward, context):
+        self.answered.append(self.seen.index(context.tobytes()))
+        assert len(set(self.answered)) == len(self.answered)
+        assert reward == pytest.approx(context[0, 0], abs=1e-4)
+
+
+def test_a_scipy_law_delays_rewards_which_keep_their_contexts():
+    from scipy.stats import geom
+
+    r = ma.run(
+        Matcher, features={"arms": 2, "dimension": 1}, theta=[1], family="Gaussian(sigma=1e-6)",
+        delay=geom(0.1), batch=3, horizon=200, repetitions=2,
+    )
+    assert "delays drawn from" in r.problems["problem 1"]["summary"]
+
+
+def test_repetitions_may_be_chosen():
+    r = ma.run(["UCB", "Uniform"], means=[0, 1], horizon=9, repetitions="auto", max_repetitions=400)
+    assert list(r.summary["repetitions"]) == [100, 100]
+    with pytest.raises(ma.BadInput, match="auto"):
+        ma.run("UCB", means=[0, 1], max_repetitions=400)

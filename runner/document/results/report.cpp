@@ -71,6 +71,7 @@ void add_standings(Page& page, const Document& document) {
       baseline.empty() ? "each pair is compared"
                        : "each is compared with " + set_apart(baseline) + " alone,",
       document.kind.scoring.mean_name));
+  page.note(remark_on_looks(document.results));
 }
 
 void add_sweeps(Page& page, const Document& document) {

@@ -42,6 +42,8 @@ Json facts_of(const Findings& findings) {
   if (!problem.reading.empty()) facts["reading"] = problem.reading;
   add_sweep(facts, problem.sweep);
   facts.update(findings.extras.keys);
+  if (findings.document.results.max_repetitions > 0)
+    facts["settled"] = findings.analysis.is_settled;
   facts["winner"] = label_or_null(problem, findings.analysis.winner);
   facts["verdict"] = findings.analysis.verdict;
   return facts;
@@ -93,6 +95,10 @@ void write_results_and_pairs(JsonWriter& json, const Findings& findings) {
 
 void Document::write_json(JsonWriter& json) const {
   Json opening = opening_keys(results);
+  if (results.max_repetitions > 0) {
+    opening["max_repetitions"] = results.max_repetitions;
+    opening["looks"] = results.looks();
+  }
   if (analysis.baseline) opening["baseline"] = results.baseline;
   if (kind.has_flat_json && results.problems.size() == 1) {
     const Findings findings(*this, 0);

@@ -10,6 +10,7 @@
 #include "runner/base/limits.hpp"
 #include "runner/document/results/findings.hpp"
 #include "runner/document/text_writer.hpp"
+#include "runner/statistics/verdict.hpp"
 
 namespace manyarms {
 namespace {
@@ -210,6 +211,8 @@ void Document::write_text(TextWriter& writer) const {
     writer.line(fmt::format("Horizon {}, {} repetition{}, seed {}", findings.problem.horizon,
                             results.repetitions, results.repetitions == 1 ? "" : "s",
                             results.seed));
+    if (const std::string looks = remark_on_looks(results); p == 0 && !looks.empty())
+      writer.paragraph(looks);
     for (const std::string& text : findings.problem.reading) writer.paragraph(text);
     writer.line();
     ProblemText(findings).write(writer);

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "core/text.hpp"
 #include "runner/base/limits.hpp"
 #include "runner/experiment/file/census.hpp"
 #include "runner/experiment/file/field.hpp"
@@ -32,6 +33,34 @@ Swept<Entrant> read_policy(const Field& field) {
   return swept;
 }
 
+/// The names in the formulas of the policies' specs, and of the values that they sweep.
+FormulaNames names_used_by(const std::vector<Swept<Entrant>>& policies) {
+  FormulaNames names;
+  for (const auto& [entrant, axes] : policies) {
+    names.merge(names_in_formulas(parse_spec(entrant.spec)));
+    for (const Axis& axis : axes) {
+      for (const Value& value : axis.values) names.merge(names_in_formulas(value));
+    }
+  }
+  return names;
+}
+
+void read_repetitions(const Field& root, Experiment& experiment) {
+  if (const auto count = root.find("repetitions"); count && count->is_text()) {
+    if (fold_name(count->any_text()) != "auto") {
+      count->refuse(
+          fmt::format(R"(repetitions: expected a number, without quotes, or "auto", not {})",
+                      quote(count->any_text())));
+    }
+    experiment.has_auto_repetitions = true;
+  } else if (count) {
+    experiment.repetitions = count->count(1, limits::repetitions.most);
+  }
+  if (const auto most = root.find("max_repetitions")) {
+    experiment.max_repetitions = most->count(1, limits::repetitions.most);
+  }
+}
+
 /// The key of the file's list of entrants: `policies`, unless it uses another kind's word.
 std::string entrants_key_of(const Field& root) {
   for (const Field& member : root.members("")) {
@@ -47,7 +76,8 @@ void check_top_keys(const Field& root) {
     }
   }
   root.allow_keys("the top of an experiment file",
-                  {"seed", "horizon", "repetitions", "baseline", entrants_key_of(root), "problem"});
+                  {"seed", "horizon", "repetitions", "max_repetitions", "baseline",
+                   entrants_key_of(root), "problem"});
 }
 
 /// toml++ 3.3 recurses once for each part of a dotted key, and would overflow the stack.
@@ -94,23 +124,24 @@ Experiment parse_experiment(std::string text, const fs::path& path) {
   if (const auto horizon = root.find("horizon")) {
     experiment.horizon = horizon->count(1, limits::horizon.most);
   }
-  if (const auto repetitions = root.find("repetitions")) {
-    experiment.repetitions = repetitions->count(1, limits::repetitions.most);
-  }
+  read_repetitions(root, experiment);
 
-  // Problems come first, since policies that are missing may have strayed into one.
+  std::vector<Swept<Entrant>> policies;
+  if (const auto list = root.find(entrants_key_of(root))) {
+    for (const Field& item : list->items(R"(["klUCB", "UCB"])"))
+      policies.push_back(read_policy(item));
+  }
+  const FormulaNames used_by_policies = names_used_by(policies);
   std::vector<Swept<GivenProblem>> problems;
   const Field problem = root.require("problem", "[[problem]], and under it means = [0.2, 0.5]");
   for (const Field& item :
        problem.is_table() ? std::vector{problem} : problem.items("[[problem]]")) {
     item.blame([&] { limits::pairs.check(problems.size() + 1); });
-    problems.push_back(read_problem(item, problems.size(), path.parent_path()));
+    problems.push_back(read_problem(item, problems.size(), path.parent_path(), used_by_policies));
   }
-  std::vector<Swept<Entrant>> policies;
-  for (const Field& item : root.require(entrants_key_of(root), R"(policies = ["klUCB", "UCB"])")
-                               .items(R"(["klUCB", "UCB"])")) {
-    policies.push_back(read_policy(item));
-  }
+  // This fault comes after the problems' own, since the policies may have strayed into one.
+  if (policies.empty())
+    root.refuse(R"(the key 'policies' is missing. Add policies = ["klUCB", "UCB"])");
   root.blame([&] { check_size_of_sweeps(policies, problems); });
   experiment.inputs.push_back(path);
   for (Swept<GivenProblem>& swept : problems) {

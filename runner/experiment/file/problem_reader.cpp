@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/text.hpp"
 #include "runner/experiment/file/derivable.hpp"
@@ -34,6 +35,33 @@ void read_problem_count(const Field& field, const ProblemCount& count, GivenProb
   read_derivable_count(field, std::string(count.key), count.least, count.most, entry, count.set);
 }
 
+/// Whether the problem gives this name a value, in `let` or in `sweep`.
+bool has_variable(const Field& problem, const std::string& name) {
+  return std::ranges::any_of(std::array{"let", "sweep"}, [&](const char* key) {
+    const std::optional<Field> table = problem.find(key);
+    return table && table->is_table() && table->find(name);
+  });
+}
+
+/// Whether a delay is an arm's spec, and not a formula. `Poisson(20)` is a spec with a fault, and a
+/// bare word is a spec unless it reads as a formula in the problem's variables.
+bool is_delay_law(const Field& delay, const Field& problem) {
+  if (!delay.is_text()) return false;
+  try {
+    const Formula formula(delay.any_text());
+    return delay.value().is_word() &&
+           !std::ranges::all_of(formula.names(), [&](const std::string& name) {
+             return name == "T" || has_variable(problem, name);
+           });
+  } catch (const BadInput&) {
+    // No function of a formula starts with a capital, and no formula is one word.
+    const std::string_view text = trim(delay.any_text());
+    const std::string_view name = text.substr(0, text.find('('));
+    return delay.value().kind == Value::Kind::spec ||
+           (name != text && is_formula_name(name) && name.front() >= 'A' && name.front() <= 'Z');
+  }
+}
+
 void read_setting(const Field& field, const ProblemKey& key, GivenProblem& entry) {
   using Type = Parameter::Type;
   const std::string name(field.key());
@@ -50,13 +78,14 @@ void read_setting(const Field& field, const ProblemKey& key, GivenProblem& entry
 }
 
 /// A swept name that a formula uses is a variable, whether or not `let` gives it a value.
-void declare_swept_variables(const Field& field, GivenProblem& entry) {
+void declare_swept_variables(const Field& field, const FormulaNames& used_by_policies,
+                             GivenProblem& entry) {
   const std::optional<Field> sweep = field.find("sweep");
   if (!sweep) return;
   for (const Field& list : sweep->members("{ name = [1, 2, 4] }")) {
     const std::string name(list.key());
     const bool is_declared = std::ranges::count(entry.variables, name, &Variable::name) > 0;
-    const bool is_used = uses_variable(entry, name);
+    const bool is_used = uses_variable(entry, name) || used_by_policies.contains(name);
     if (is_declared && !is_used) {
       list.refuse(
           fmt::format("no formula uses the variable {}, so sweeping it would change nothing. Use "
@@ -71,6 +100,7 @@ void declare_swept_variables(const Field& field, GivenProblem& entry) {
 
 /// A key that is neither the problem's own nor a variable is a parameter of its family.
 Value read_problem_point(const Field& item, const GivenProblem& entry) {
+  if (item.key() == "delay" && item.is_text()) return parse_spec(item.spec());
   if (const ProblemCount* count = find_problem_count(item.key())) {
     return Value::of(static_cast<double>(item.count(count->least, count->most)));
   }
@@ -83,9 +113,8 @@ Value read_problem_point(const Field& item, const GivenProblem& entry) {
                             item.key()));
   }
   if (const ProblemKey* key = find_kind_key(item.key()); key != nullptr && !key->is_table()) {
-    Value value = item.value();
-    item.blame([&] { return checked_setting(*key, value); });
-    return value;
+    const Value value = item.value();
+    return item.blame([&] { return checked_setting(*key, value); });
   }
   if (std::ranges::find(problem_keys(), item.key()) != problem_keys().end()) {
     item.refuse(
@@ -100,7 +129,7 @@ Value read_problem_point(const Field& item, const GivenProblem& entry) {
 void check_problem_keys(const Field& field) {
   for (const Field& member : field.members("[[problem]]")) {
     if (is_entrants_key(member.key()) || member.key() == "seed" || member.key() == "repetitions" ||
-        member.key() == "baseline") {
+        member.key() == "max_repetitions" || member.key() == "baseline") {
       member.refuse(
           fmt::format("{} is for all problems: move it above the first [[problem]]", member.key()));
     }
@@ -134,7 +163,8 @@ const std::vector<std::string>& problem_keys() {
   return keys;
 }
 
-Swept<GivenProblem> read_problem(const Field& field, std::size_t position, const fs::path& folder) {
+Swept<GivenProblem> read_problem(const Field& field, std::size_t position, const fs::path& folder,
+                                 const FormulaNames& used_by_policies) {
   check_problem_keys(field);
   GivenProblem entry{
       .name = fmt::format("problem {}", position + 1), .folder = folder, .origin = field.place()};
@@ -149,8 +179,11 @@ Swept<GivenProblem> read_problem(const Field& field, std::size_t position, const
     }
     if (const ProblemKey* own = find_kind_key(key)) read_setting(member, *own, entry);
     if (key == "shuffle") entry.shuffle = member.boolean();
-    if (const ProblemCount* count = find_problem_count(key))
+    if (key == "delay" && is_delay_law(member, field)) {
+      entry.delay_law = member.spec();
+    } else if (const ProblemCount* count = find_problem_count(key)) {
       read_problem_count(member, *count, entry);
+    }
   }
   read_table_keys(field, entry);
   read_model_keys(field, entry);
@@ -158,7 +191,7 @@ Swept<GivenProblem> read_problem(const Field& field, std::size_t position, const
     rested->refuse(
         "rested is for markov arms. A formula is rested if it uses n, and restless if it uses t");
   }
-  declare_swept_variables(field, entry);
+  declare_swept_variables(field, used_by_policies, entry);
   std::vector<Axis> axes =
       read_axes(field, [&](const Field& item) { return read_problem_point(item, entry); });
   return {std::move(entry), std::move(axes)};

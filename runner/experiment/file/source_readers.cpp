@@ -6,26 +6,38 @@
 #include "runner/experiment/file/derivable.hpp"
 
 namespace manyarms {
+namespace {
 
-void read_means(const Field& field, const Field& /*problem*/, GivenProblem& entry) {
+/// Reads a list of means into `owner_of(problem)`, which is the problem or one of its segments.
+template <class OwnerOf>
+void read_mean_items(const Field& field, const std::string& key, GivenProblem& entry,
+                     OwnerOf owner_of) {
   const std::vector<Field> items = field.items("[0.2, 0.5]");
   if (std::ranges::none_of(items,
                            [](const Field& item) { return item.is_text() || item.is_table(); })) {
-    entry.means = field.numbers();
+    owner_of(entry).means = field.numbers();
     return;
   }
   for (std::size_t i = 0; i < items.size(); ++i) {
     const bool repeats = items[i].is_table();
     if (repeats) items[i].allow_keys("an item of means", {"mean", "count"});
     const Field mean = repeats ? items[i].require("mean", "mean = 0.5") : items[i];
-    entry.places[item_key("means", i)] = mean.place();
-    entry.formulas.emplace_back().formula = mean.formula();
-    if (const auto count = repeats ? items[i].find("count") : std::nullopt) {
-      read_derivable_count(
-          *count, item_key("count", i), 0, limits::arms.most, entry,
-          [i](GivenProblem& given, std::uint64_t n) { given.formulas[i].count = n; });
-    }
+    const std::optional<Field> count = repeats ? items[i].find("count") : std::nullopt;
+    entry.places[item_key(key, i)] = mean.place();
+    owner_of(entry).formulas.push_back({mean.formula(), 1, count.has_value()});
+    if (!count) continue;
+    read_derivable_count(*count, item_key(key, i) + "/count", 0, limits::arms.most, entry,
+                         [owner_of, i](GivenProblem& given, std::uint64_t n) {
+                           owner_of(given).formulas[i].count = n;
+                         });
   }
+}
+
+}  // namespace
+
+void read_means(const Field& field, const Field& /*problem*/, GivenProblem& entry) {
+  read_mean_items(field, "means", entry,
+                  [](GivenProblem& given) -> GivenProblem& { return given; });
 }
 
 void read_random_means(const Field& field, const Field& /*problem*/, GivenProblem& entry) {
@@ -61,7 +73,7 @@ void read_random_means(const Field& field, const Field& /*problem*/, GivenProble
 
 void read_segments(const Field& field, const Field& /*problem*/, GivenProblem& entry) {
   for (const Field& item : field.items("[{ start = 0, means = [0.1, 0.9] }]")) {
-    item.allow_keys("a segment", {"start", "means"});
+    item.allow_keys("a segment", {"start", "means", "family"});
     const std::size_t s = entry.segments.size();
     const std::string key = item_key("segments", s);
     entry.places[key] = item.place();
@@ -69,9 +81,12 @@ void read_segments(const Field& field, const Field& /*problem*/, GivenProblem& e
     read_derivable_count(
         item.require("start", "start = 0"), key + "/start", 0, UINT64_MAX, entry,
         [s](GivenProblem& given, std::uint64_t n) { given.segments[s].start = n; });
-    read_derivables(
-        item.require("means", "means = [0.1, 0.9]"), key,
-        entry, [s](GivenProblem & given) -> auto& { return given.segments[s].means; });
+    read_mean_items(item.require("means", "means = [0.1, 0.9]"), key, entry,
+                    [s](GivenProblem& given) -> GivenSegment& { return given.segments[s]; });
+    if (const auto family = item.find("family")) {
+      entry.segments[s].family = family->spec();
+      entry.places[key + "/family"] = family->place();
+    }
   }
 }
 

@@ -1,25 +1,9 @@
 #include "runner/experiment/sources/listed.hpp"
 
 #include "runner/experiment/problem_draft.hpp"
-#include "runner/experiment/variables.hpp"
+#include "runner/experiment/sources/mean_items.hpp"
 
 namespace manyarms {
-namespace {
-
-/// The means that a problem lists, as numbers or as formulas.
-std::vector<double> listed_means(const ProblemDraft& draft) {
-  const std::vector<MeanFormula>& items = draft.given.formulas;
-  std::vector<double> means = draft.given.means;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    const double mean = about(item_key("means", i), [&] {
-      return finite_value(Formula(items[i].formula), draft.constants);
-    });
-    means.insert(means.end(), items[i].count, mean);
-  }
-  return means;
-}
-
-}  // namespace
 
 void plan_listed_arms(ProblemDraft& draft) {
   const GivenProblem& given = draft.given;
@@ -37,7 +21,8 @@ void plan_listed_arms(ProblemDraft& draft) {
     auto binding = about(key_of(recipes.size()), [&] { return draft.bind_arm(spec); });
     recipes.push_back({std::move(binding), std::nullopt});
   }
-  draft.append_means(listed_means(draft));
+  draft.append_means(given.formulas.empty() ? given.means
+                                            : means_of_items(given.formulas, "means", draft));
   require_input(!recipes.empty(), "the problem has no arm: every count is 0");
   if (!given.arms.empty()) draft.kind = "each with its own spec";
   draft.read_means(key_of);

@@ -11,6 +11,7 @@
 
 #include "runner/experiment/problem_draft.hpp"
 #include "runner/experiment/sources/best_split.hpp"
+#include "runner/experiment/sources/mean_items.hpp"
 
 namespace manyarms {
 namespace {
@@ -34,26 +35,39 @@ const char* step_of(const GivenProblem& given) {
 }
 
 void add_curves(ProblemDraft& draft, MovingMeans& means) {
+  const std::vector<MeanFormula>& items = draft.given.formulas;
+  const Constants constants = constants_for(items, draft);
   std::map<std::string, std::size_t> positions;
-  const auto add = [&](const MeanFormula& item, const std::string& key) {
-    if (item.count == 0) return;
-    Evaluator formula =
-        about(key, [&] { return Evaluator(Formula(item.formula), draft.constants, {means.step}); });
-    const std::string text = formula.is_constant() ? to_text(formula()) : item.formula;
+  const auto add_curve = [&](const Formula& parsed, std::string text, Constants used,
+                             std::uint64_t count, const std::string& key) {
+    Evaluator formula(parsed, used, {means.step});
+    if (formula.is_constant()) text = to_text(formula());
     const auto [position, is_new] = positions.emplace(text, means.curves.size());
     if (is_new) {
-      Constants used = draft.constants;
-      const Formula parsed(item.formula);
       std::erase_if(used, [&](const auto& constant) {
         return formula.is_constant() || !parsed.uses(constant.first);
       });
       means.curves.push_back({text, std::move(formula), key, std::move(used)});
     }
-    means.curves[position->second].arms += item.count;
-    means.curve_of.insert(means.curve_of.end(), item.count, position->second);
+    means.curves[position->second].arms += count;
+    means.curve_of.insert(means.curve_of.end(), count, position->second);
   };
-  const std::vector<MeanFormula>& items = draft.given.formulas;
-  for (std::size_t i = 0; i < items.size(); ++i) add(items[i], item_key("means", i));
+  const auto add = [&](const MeanFormula& item, const std::string& key) {
+    if (item.count == 0) return;
+    const Formula parsed(item.formula);
+    if (!varies_by_arm(item, parsed, constants)) {
+      return add_curve(parsed, item.formula, constants, item.count, key);
+    }
+    Constants own = constants;
+    for (std::uint64_t i = 0; i < item.count; ++i) {
+      own["i"] = static_cast<double>(i);
+      add_curve(parsed, fmt::format("{}, with i = {}", item.formula, i), own, 1, key);
+    }
+  };
+  for (std::size_t position = 0; position < items.size(); ++position) {
+    const std::string key = item_key("means", position);
+    about(key, [&] { add(items[position], key); });
+  }
   add({"0", draft.given.zeros}, "zeros");
 }
 

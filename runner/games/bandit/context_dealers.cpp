@@ -27,10 +27,8 @@ DrawnContextDealer::DrawnContextDealer(const PlannedProblem& planned, std::uint6
     : model_(std::get<DrawnContexts>(planned.source).model),
       layout_(*planned.layout),
       seed_(seed),
-      rows_per_round_(layout_.has_arm_rows ? planned.problem.arms : 1),
-      rounds_kept_(contexts_kept(planned.problem.horizon, planned.delay, planned.batch)),
       drawn_(planned),
-      kept_(layout_, rounds_kept_ * rows_per_round_),
+      kept_(planned, layout_.has_arm_rows ? planned.problem.arms : 1),
       theta_(layout_, model_.lists),
       scores_(planned.problem.arms) {}
 
@@ -57,7 +55,7 @@ void DrawnContextDealer::start_game(std::uint64_t repetition, const Lineup& /*li
 }
 
 void DrawnContextDealer::deal(std::uint64_t round) {
-  float* const rows = kept_[place_of(round)];
+  float* const rows = kept_.add(round);
   drawn_.draw(seats_, rows);
   const std::size_t row_step = layout_.has_arm_rows ? layout_.stride() : 0;
   best_score_ =

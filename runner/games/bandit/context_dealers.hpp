@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "plugins/padded_rows.hpp"
+#include "runner/games/bandit/awaited_rows.hpp"
 #include "runner/games/bandit/drawn_rows.hpp"
 #include "runner/games/common/dealer.hpp"
 
@@ -65,7 +66,9 @@ class DrawnContextDealer : public ContextAccounts {
   void start_game(std::uint64_t repetition, const Lineup& lineup,
                   std::span<const std::size_t> seats);
   void deal(std::uint64_t round);
-  [[nodiscard]] const void* context(std::uint64_t round) const { return kept_[place_of(round)]; }
+  [[nodiscard]] const void* context(std::uint64_t round) const { return kept_[round]; }
+  /// That round's context will not be asked for again.
+  void release(std::uint64_t round) { kept_.release(round); }
 
   std::span<const double> ahead(std::size_t seat, std::uint64_t /*round*/) {
     mean_ = model_.mean_of(scores_[seat]);
@@ -78,17 +81,11 @@ class DrawnContextDealer : public ContextAccounts {
   }
 
  private:
-  [[nodiscard]] std::size_t place_of(std::uint64_t round) const {
-    return rounds_kept_ == 1 ? 0 : round % rounds_kept_ * rows_per_round_;
-  }
-
   const LinearModel& model_;
   const ContextLayout& layout_;
   std::uint64_t seed_;
-  std::size_t rows_per_round_;
-  std::uint64_t rounds_kept_;
   DrawnRows drawn_;
-  PaddedRows<float> kept_;
+  AwaitedRows<float> kept_;
   PaddedRows<double> theta_;        // By seat, if each arm has one.
   std::vector<std::size_t> quads_;  // As in `RowProducts`.
   std::vector<double> scores_;      // This round's x·θ, by seat.

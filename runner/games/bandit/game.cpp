@@ -74,13 +74,15 @@ class BanditSimulator final : public Simulator {
 
   [[nodiscard]] std::uint64_t round() const override { return stretch_.round; }
 
-  /// The delay queue calls this.
+  /// The delay queue calls these two.
   void numbered_reward(std::size_t seat, double reward, ChoiceNumber number) {
     if constexpr (contexts_change) {
       policy_.show_context(dealer_.context(static_cast<std::uint64_t>(number)));
     }
     policy_.numbered_reward(seat, reward, number);
+    release(static_cast<std::uint64_t>(number));
   }
+  void never_rewarded(std::uint64_t round) { release(round); }
 
  private:
   /// Then no arm is the best for long, and each round must be dealt before its choice.
@@ -90,13 +92,17 @@ class BanditSimulator final : public Simulator {
   /// Then an arm's unused rewards stay its next ones, whichever arms are pulled meanwhile.
   static constexpr bool deals_by_pull = requires(Dealer & dealer) { dealer.drawn_rewards(); };
 
+  void release([[maybe_unused]] std::uint64_t round) {
+    if constexpr (requires { dealer_.release(round); }) dealer_.release(round);
+  }
+
   void start_game(std::uint64_t repetition) {
     stretch_ = {stretch_.rewards, stretch_.arms};
     handed_.assign(handed_.size(), {});
     counted_ = next_segment_ = 0;
     seating_.start_game(repetition);
     dealer_.start_game(repetition, seating_.lineup(), seating_.seats());
-    delay_queue_.start_game();
+    delay_queue_.start_game(seed_, repetition);
     if constexpr (requires { dealer_.context(0); }) policy_.show_context(dealer_.context(0));
     if constexpr (means_move) {
       policy_.show_means(dealer_);

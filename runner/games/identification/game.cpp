@@ -104,7 +104,7 @@ class IdentificationSimulator final : public Simulator {
     seating_.start_game(repetition);
     dealer_.start_game(repetition, seating_.lineup(), seating_.seats());
     dealer_.start_segment(0);
-    delay_queue_.start_game();
+    delay_queue_.start_game(seed_, repetition);
     judge_.start_game();
     policy_.show_truth(seating_.truth());
     policy_.start_game(stream_key(seed_, repetition, Stream::policy));

@@ -26,7 +26,7 @@ void require_key(bool holds, const char* key, const std::string& fault) {
 
 void check_other_keys(const ProblemDraft& draft) {
   const GivenProblem& given = draft.given;
-  require_key(given.delay == 0, "delay",
+  require_key(!given.has_delay(), "delay",
               "players see each round's outcome at once: leave out delay, or players");
   require_key(given.batch == 1, "batch",
               "players see each round's outcome at once: leave out batch, or players");

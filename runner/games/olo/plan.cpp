@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
 #include "plugins/loaded.hpp"
+#include "plugins/spec_formulas.hpp"
 #include "runner/experiment/problem_draft.hpp"
 #include "runner/games/olo/game.hpp"
 #include "runner/games/olo/recording.hpp"
@@ -33,10 +35,16 @@ class OloGame final : public Game {
 };
 
 /// A mistyped spec is refused before a long file is read, unless stored games may stand in for it.
-void check_learners(PlanningContext& context) {
+/// A formula has to wait for the file's length.
+void check_learners(PlanningContext& context, const Constants& variables) {
   try {
     for (const Entrant* entrant : context.entrants) {
-      bind_spec(context.registry, Kind::learner, parse_spec(entrant->spec), {.horizon = 1});
+      const Value spec = parse_spec(entrant->spec);
+      if (std::ranges::any_of(names_in_formulas(spec),
+                              [&](const std::string& name) { return variables.contains(name); })) {
+        continue;
+      }
+      bind_spec(context.registry, Kind::learner, spec, {.horizon = 1});
     }
   } catch (const BadInput&) {
     if (context.stored.is_empty()) throw;
@@ -61,7 +69,7 @@ OloProblem problem_of(ProblemDraft& draft) {
             "fixed comparator");
   refuse_if("dimension", true,
             "dimension is for a scenario. That of files is their number of columns");
-  check_learners(draft.context);
+  check_learners(draft.context, draft.constants);
   draft.planned.description.is_recording = true;
   return read_recording({.gradients = draft.setting("gradients").name,
                          .comparators = draft.setting("comparators").name,

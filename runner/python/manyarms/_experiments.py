@@ -29,6 +29,12 @@ def refuse_other_names(keywords: Mapping[str, Any]) -> None:
             raise BadInput(f"there is no keyword {theirs}: give {ours}")
 
 
+def variables_of(problems: Iterable[Any]) -> set[str]:
+    """The names that the problems give values to, in `let` or in `sweep`."""
+    tables = [p.get(key) for p in problems if isinstance(p, Mapping) for key in ("let", "sweep")]
+    return {str(name) for table in tables if isinstance(table, Mapping) for name in table}
+
+
 def run(
     policies: Policies,
     *,
@@ -54,7 +60,7 @@ def run(
     encoding: str | None = None,
     decimal: str | None = None,
     shuffle: bool | None = None,
-    delay: int | str | None = None,
+    delay: Any = None,
     batch: int | str | None = None,
     players: int | str | None = None,
     collisions: str | None = None,
@@ -70,7 +76,8 @@ def run(
     sweep: Mapping[str, Any] | None = None,
     name: str | None = None,
     horizon: float | None = None,
-    repetitions: float | None = None,
+    repetitions: float | str | None = None,
+    max_repetitions: float | None = None,
     seed: int | None = None,
     baseline: str | None = None,
     threads: int | None = None,
@@ -88,7 +95,8 @@ def run(
         r = ma.run(["klUCB", (Mine, {"epsilon": 0.1})], means=[0.2, 0.8], horizon=1000)
 
     A policy is a spec, a class, either in a pair with its parameters, or a `sweep`. A dict of them
-    gives their labels.
+    gives their labels. A parameter that is a number may be a formula in the horizon T, the count of
+    arms K and the variables of `let`: ("SWUCB", {"tau": "2*sqrt(T*log(T))"}).
 
     The keywords from `means` to `name`, and any `more`, are the keys of an experiment file's
     [[problem]]. One of these gives the arms:
@@ -107,7 +115,8 @@ def run(
     table, log
         Recorded rewards, as a path, a frame or an array. `columns` to `decimal` say how to read it.
 
-    `delay` and `batch` hold rewards back, and `players` share the arms. With `goal="confidence"`
+    `delay` and `batch` hold rewards back. A delay is a count of rounds, or any arm to draw it from,
+    such as "Poisson(mean=20)" or a SciPy law. `players` share the arms. With `goal="confidence"`
     and `delta`, or `goal="budget"` and `budget`, a game names the best arm. See `tournament` for
     the keywords from `horizon` on.
     """
@@ -122,7 +131,8 @@ def tournament(
     problems: Iterable[Problem] | Problem | None = None,
     *,
     horizon: float | None = None,
-    repetitions: float | None = None,
+    repetitions: float | str | None = None,
+    max_repetitions: float | None = None,
     seed: int | None = None,
     baseline: str | None = None,
     only_policy: str | None = None,
@@ -147,6 +157,9 @@ def tournament(
 
     horizon, repetitions, seed
         The rounds in a game (10,000), the games of each policy (100), and the seed of all (1).
+    max_repetitions
+        With repetitions="auto", the games double from 100 until the leader of every problem is told
+        from each rival, or is within 1% of it, or they reach this cap (10,000).
     baseline
         The label of the one policy with which each other is compared.
     only_policy, only_problem
@@ -170,7 +183,10 @@ def tournament(
     """
     refuse_other_names(more)
     roster = Roster(plugins)
-    keys = dict(horizon=horizon, repetitions=repetitions, seed=seed, baseline=baseline)
+    keys = dict(
+        horizon=horizon, repetitions=repetitions, max_repetitions=max_repetitions, seed=seed,
+        baseline=baseline,
+    )
     file: dict[str, Any] = {}
     if problems is None and isinstance(policies, Mapping) and "policies" in policies:
         file = dict(policies)
@@ -179,19 +195,24 @@ def tournament(
     with tempfile.TemporaryDirectory(prefix="manyarms-") as name:
         scratch = Path(name)
         if problems is not None:
+            listed = plain(problems)
+            listed = listed if isinstance(listed, list) else [listed]
+            roster.variables |= variables_of(listed)
+            if repetitions not in (None, "auto"):
+                file.pop("max_repetitions", None)
             file.update({key: value for key, value in keys.items() if value is not None})
             file["policies"] = roster.entries(policies)
             # A file's whole numbers end at 2⁶³ − 1, and a seed doesn't.
             is_huge = isinstance(its_seed := plain(file.get("seed")), int) and its_seed >= 2**63
             keys = {"seed": file.pop("seed")} if is_huge else {}
-            listed = plain(problems)
-            listed = listed if isinstance(listed, list) else [listed]
             path = str(write_experiment(file, listed, roster, scratch))
         elif isinstance(policies, (str, os.PathLike)):
             path = os.path.join(os.curdir if str(policies)[:1] == "-" else "", policies)
         else:
             raise BadInput("give the problems too, as in [{'means': [0.2, 0.8]}], or a file's path")
         trace_file = scratch / "trace.csv" if trace is True else Path(trace) if trace else None
+        if "delay" in more:
+            more["delay"] = roster.with_arms(more["delay"])
         words = flags(
             **keys, **more, only_policy=only_policy, only_problem=only_problem, threads=threads,
             overwrite=overwrite, use_stored=use_stored, trace=trace_file,
@@ -208,7 +229,7 @@ def olo(
     gradients: Any = None,
     comparators: Any = None,
     name: str | None = None,
-    repetitions: float | None = None,
+    repetitions: float | str | None = None,
     **more: Any,
 ) -> Results:
     """Runs online linear learners, and checks their regret against their bounds.

@@ -92,6 +92,7 @@ class ProgressBar:
                 total=progress["total_rounds"], initial=progress["rounds"],
                 unit=" rounds", unit_scale=True, leave=False,
             )
+        self._bar.total = progress["total_rounds"]  # It rises as the repetitions double.
         self._bar.update(progress["rounds"] - self._bar.n)
 
     def close(self) -> None:

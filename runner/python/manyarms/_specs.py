@@ -12,8 +12,8 @@ from typing import Any, Union
 
 from ._bridge.fingerprint import Fingerprint
 from ._bridge.offer import (
-    PREFIX, Offer, class_of, fold, is_law, is_policy, keywords_of, kinds_of, names_arms_later,
-    root_of, signature_of, spell, type_of,
+    PREFIX, Offer, Parameter, class_of, fold, is_law, is_policy, keywords_of, kinds_of,
+    names_arms_later, root_of, signature_of, spell, type_of,
 )
 from ._classes import pickled, plugin_paths
 from ._errors import BadInput
@@ -26,7 +26,7 @@ Plugin = Union[PolicyLike, "os.PathLike[str]"]
 Plugins = Union[str, "os.PathLike[str]", type, Iterable[Plugin]]
 
 
-def Index(formula: str, **constants: float) -> str:
+def Index(formula: str, **constants: float | str) -> str:
     """The policy that plays the arm whose formula is highest. It runs at native speed.
 
         ma.Index("mean + sqrt(c*log(t)/n)", c=2)
@@ -35,7 +35,7 @@ def Index(formula: str, **constants: float) -> str:
     """
     if not isinstance(formula, str) or type_of(line := " ".join(formula.split())) != "text":
         raise BadInput(f"a formula is text without quotes, such as 'mean + 1/n', not {formula!r}")
-    more = "".join(f", {name}={plain(value)}" for name, value in constants.items())
+    more = "".join(f", {name}={spell(plain(value))}" for name, value in constants.items())
     return f"Index(formula={spell(line)}{more})"
 
 
@@ -114,6 +114,7 @@ class Roster:
 
     def __init__(self, plugins: Plugins = ()) -> None:
         self.paths: list[str] = []
+        self.variables = {"T", "K"}  # A parameter's formula may use these.
         self._pickles: dict[str, bytes] = {}
         self._named: set[str] = set()  # Specs may call these by the class's own name too.
         self._holders: dict[str, tuple[object, dict[str, Any]]] = {}
@@ -139,12 +140,18 @@ class Roster:
         texts = {
             key: spell(value)
             for key, value in parameters.items()
-            if key in table and table[key].carries(value)
+            if key in table and (table[key].carries(value) or self._is_formula(table[key], value))
         }
         if parameters.get("sparsity") == "auto" and "sparsity" in table:
             texts["sparsity"] = "auto"
         fixed = {key: value for key, value in parameters.items() if key not in texts}
         return with_arguments(self._name(maker, fixed), texts)
+
+    def _is_formula(self, parameter: Parameter, value: Any) -> bool:
+        """Text for a number is a formula if it uses a variable. Other text goes to the class."""
+        if parameter.type != "number" or type_of(value) != "text":
+            return False
+        return not self.variables.isdisjoint(re.findall(r"\w+", value))
 
     def with_arms(self, value: Any) -> Any:
         """A problem's value, with each arm that is written in Python replaced by its spec."""

@@ -60,7 +60,7 @@ std::string rank_hashes(const Results& results, const MakeSimulator& make_simula
   };
   add(Fingerprints().of_program(), "has another build of manyarms");
 
-  std::string experiment = std::to_string(results.repetitions);
+  std::string experiment = fmt::format("{} {}", results.repetitions, results.max_repetitions);
   std::map<std::string, std::string> fingerprints;  // By label.
   for (const ProblemResults& problem : results.problems) {
     for (const Cell& cell : problem.cells) {

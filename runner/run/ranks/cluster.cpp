@@ -17,7 +17,9 @@ namespace manyarms {
 namespace {
 
 // A rank greets with its count of threads and its hashes, and hears `go` or nothing. Each of
-// its threads then has a tag of its own, on which it sends a result and receives a task.
+// its threads then has a tag of its own, on which it sends a result and receives a task. When
+// none is left, the rank again hears `go` or nothing, since the run may have raised its
+// repetitions.
 constexpr int greeting_tag = 0;
 constexpr std::string_view go = "go";
 
@@ -82,7 +84,10 @@ Hub::Hub(Network& network, const std::string& hashes) : network_(network) {
 }
 
 Hub::~Hub() {
-  if (started_) return;
+  if (!started_) leave();
+}
+
+void Hub::leave() {
   tell_all("");
   network_.leave();
 }
@@ -101,6 +106,7 @@ void Hub::tell_all(const std::string& verdict) {
 
 void Hub::start() {
   started_ = true;
+  dismissed_ = 0;
   tell_all(std::string(go));
 }
 
@@ -118,7 +124,7 @@ void Hub::serve(TaskSource& source) {
 void play_for_hub(Network& network, const std::string& hashes, const Results& names,
                   const MakeSimulator& make_simulator, unsigned threads) {
   network.send({0, greeting_tag, fmt::format("{} {}", threads, hashes)});
-  if (await([&] { return network.poll(greeting_tag); }).bytes == go) {
+  while (await([&] { return network.poll(greeting_tag); }).bytes == go) {
     RemoteTaskQueue queue(network);
     play_tasks(queue, names, make_simulator, threads, {});
   }

@@ -28,12 +28,14 @@ class Hub {
   /// The other ranks' threads.
   [[nodiscard]] unsigned workers() const { return workers_; }
 
+  /// Sets the ranks to work. Once it `is_done`, it may start them again.
   void start();
   /// Answers the requests that have arrived.
   void serve(TaskSource& source);
   /// Whether every worker has been told that no task is left.
   [[nodiscard]] bool is_done() const { return dismissed_ == workers_; }
-  void leave() { network_.leave(); }
+  /// Sends the ranks home.
+  void leave();
 
  private:
   void tell_all(const std::string& verdict);
@@ -45,7 +47,8 @@ class Hub {
   bool started_ = false;
 };
 
-/// The side of every other rank: plays rank 0's tasks until it has none, and leaves the network.
+/// The side of every other rank: plays rank 0's tasks until it is sent home, and leaves the
+/// network.
 void play_for_hub(Network& network, const std::string& hashes, const Results& names,
                   const MakeSimulator& make_simulator, unsigned threads);
 

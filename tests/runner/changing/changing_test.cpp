@@ -12,7 +12,7 @@
 namespace manyarms::test {
 namespace {
 
-const std::vector<Segment> swap{{0, {0.1, 0.9}}, {500, {0.9, 0.1}}};
+const std::vector<GivenSegment> swap{{0, {0.1, 0.9}}, {500, {0.9, 0.1}}};
 
 std::string refusal_of(const GivenProblem& problem, std::uint64_t horizon = 1000) {
   return refusal([&] { play("UCB", problem, horizon, 1); });
@@ -72,7 +72,7 @@ Deliveries deliveries(std::uint64_t delay, std::uint64_t batch) {
   DelayQueue queue(setting);
   Listener listener;
   Deliveries found;
-  queue.start_game();
+  queue.start_game(1, 0);
   for (std::uint64_t t = 0; t < 25; ++t) {
     const ChoiceNumber before = listener.heard;
     queue.carry(listener, t, t % 3, static_cast<double>(t));

@@ -52,6 +52,24 @@ TEST_CASE("Ranks share multi-player games") {
   CHECK(together.out == run_manyarms(run).out);
 }
 
+TEST_CASE("Ranks go on playing as the repetitions double") {
+  const Words run{"run",
+                  "--means=0.4,0.6",
+                  "--horizon=10",
+                  "--shuffle",
+                  "--plugin",
+                  fixture("faulty"),
+                  "--policy=Faulty(fault=sleep)",
+                  "--policy=Uniform",
+                  "--repetitions=auto",
+                  "--max-repetitions=300",
+                  "--threads=4"};
+  const Ran together = Running(mpirun() + ranks(2, run)).wait();
+  CHECK_MESSAGE(together.status == 0, together.err);
+  CHECK(contains(together.out, "300 repetitions"));
+  CHECK(together.out == run_manyarms(run).out);
+}
+
 TEST_CASE("A job that is stopped resumes on another number of ranks") {
   const TempDir folder;
   const Words run = slow_run(2500) + Words{"--out", folder / "out"};

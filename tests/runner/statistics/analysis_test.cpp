@@ -137,6 +137,55 @@ TEST_CASE("curves and shares follow a known game") {
   }
 }
 
+/// Whether two policies of one law have a winner where the doubling of their games stops.
+bool has_false_winner(Random& random, bool shares_level) {
+  Results looks;
+  looks.repetitions = 1600;
+  looks.start_doubling();
+  Regrets regrets{{{}, {}}};
+  while (true) {
+    for (std::vector<double>& sample : regrets[0]) {
+      while (sample.size() < looks.repetitions) sample.push_back(random.uniform());
+    }
+    Results results = made_up(regrets);
+    results.max_repetitions = shares_level ? looks.max_repetitions : 0;
+    const ProblemAnalysis analysis = analyse(results).problems[0];
+    if (analysis.is_settled || !looks.take_next_look()) return analysis.winner.has_value();
+  }
+}
+
+TEST_CASE("doubling the games keeps the level, which it would lose if the looks didn't share it" *
+          doctest::test_suite("statistical")) {
+  Random random(Key{{31}});
+  int shared = 0;
+  int unshared = 0;
+  for (int trial = 0; trial < 800; ++trial) {
+    shared += has_false_winner(random, true);
+    unshared += has_false_winner(random, false);
+  }
+  CHECK(shared <= 0.05 * 800);
+  CHECK(unshared > 0.1 * 800);
+}
+
+TEST_CASE("a problem is settled by the pairs of its leader, or of its baseline") {
+  const auto sample = [](double mean, double swing) {
+    std::vector<double> values(100, mean);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] += i % 2 == 0 ? swing : -swing;
+    return values;
+  };
+  const auto is_settled = [](const Regrets& regrets, const std::string& baseline = "") {
+    Results results = made_up(regrets);
+    results.max_repetitions = 10'000;
+    return analyse(results, {}, baseline).problems[0].is_settled;
+  };
+  const Regrets open_behind{{sample(50, 0), sample(100, 0), sample(100, 9), {}}};
+  CHECK(is_settled(open_behind));
+  CHECK(!is_settled(open_behind, "B"));
+  // Equal means are close only if the interval, of 2.8 standard errors, is within 1%.
+  CHECK(is_settled({{sample(100, 0), sample(100, 3.4)}}));
+  CHECK(!is_settled({{sample(100, 0), sample(100, 3.7)}}));
+}
+
 TEST_CASE("a curve at a checkpoint is the result of a game that ends there") {
   const auto run = [](std::uint64_t horizon) {
     return run_experiment({.horizon = horizon,
