@@ -7,9 +7,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <cerrno>
+#include <future>
+#include <iterator>
 #include <system_error>
 
 #include "core/text.hpp"
@@ -115,6 +118,19 @@ std::vector<std::string> draw(std::span<const Script> scripts) {
       WIFSIGNALED(status) ? fmt::format("it was ended by signal {}", WTERMSIG(status))
       : said.empty()      ? fmt::format("it drew too few, and exited with {}", WEXITSTATUS(status))
                           : said.back()));
+}
+
+std::vector<std::string> draw_side_by_side(std::span<const Script> scripts, std::size_t gnuplots) {
+  std::vector<std::future<std::vector<std::string>>> shares(std::min(gnuplots, scripts.size()));
+  for (std::size_t i = 0; i < shares.size(); ++i) {
+    const std::size_t count = scripts.size() / (shares.size() - i);
+    // A share whose thread can't be started is drawn when it is asked for.
+    shares[i] = std::async(draw, scripts.first(count));
+    scripts = scripts.subspan(count);
+  }
+  std::vector<std::string> drawings;
+  for (auto& share : shares) std::ranges::move(share.get(), std::back_inserter(drawings));
+  return drawings;
 }
 
 }  // namespace manyarms

@@ -20,4 +20,8 @@ class NotDrawn : public std::runtime_error {
 /// NotDrawn.
 std::vector<std::string> draw(std::span<const Script> scripts);
 
+/// Does the same in up to that many gnuplots at once. Most of a PNG's time goes to compressing it,
+/// for which gnuplot has no setting.
+std::vector<std::string> draw_side_by_side(std::span<const Script> scripts, std::size_t gnuplots);
+
 }  // namespace manyarms

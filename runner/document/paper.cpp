@@ -12,6 +12,7 @@
 #include "core/text.hpp"
 #include "runner/base/escape.hpp"
 #include "runner/base/fingerprint.hpp"
+#include "runner/base/limits.hpp"
 #include "runner/document/gnuplot.hpp"
 #include "runner/document/latex.hpp"
 #include "runner/document/results/findings.hpp"
@@ -118,7 +119,9 @@ void write_paper_files(const Document& document, const PaperRequest& request, Na
   if (naming == Naming::stable) stable.emplace(document, request.look);
   std::vector<Script> scripts;
   const auto draw_scripts = [&] {
-    const std::vector<std::string> drawings = draw(scripts);
+    const std::vector<std::string> drawings = request.format == FigureFormat::png
+                                                  ? draw_side_by_side(scripts, default_threads())
+                                                  : draw(scripts);
     for (std::size_t i = 0; i < scripts.size(); ++i) write(scripts[i].output, drawings[i]);
     scripts.clear();
   };

@@ -169,5 +169,18 @@ TEST_CASE("data with no range, or no place on an axis, still draw") {
   CHECK(draw(scripts).size() == scripts.size());
 }
 
+TEST_CASE("figures drawn side by side are those of one gnuplot, in their order") {
+  std::vector<Script> scripts;
+  for (const char* label : {"a", "b", "c"}) {
+    scripts.push_back(standalone_script(line_figure(label, {1, 2}, {3, 5}), FigureFormat::png,
+                                        FigureSize{2, 1.5}));
+  }
+  const std::vector<std::string> alone = draw(scripts);
+  CHECK((alone[0] != alone[1]));
+  CHECK((draw_side_by_side(scripts, 2) == alone));
+  scripts[2].text = "exit status 1\n";
+  CHECK_THROWS_AS(draw_side_by_side(std::span(scripts).last(1), 8), NotDrawn);
+}
+
 }  // namespace
 }  // namespace manyarms::test
