@@ -165,6 +165,14 @@ std::vector<std::string> words_in(std::string_view name) {
 
 std::optional<CellNumber> read_cell(std::string_view cell, char decimal) {
   if (const auto whole = read_as<unsigned>(cell)) return CellNumber{*whole};
+  if (cell.empty()) return std::nullopt;
+  // pandas and R write a column of successes as True and FALSE. Any other number that starts with a
+  // letter starts with US$ or R$.
+  if (is_letter(cell[0]) && cell.substr(0, 3).find('$') == std::string_view::npos) {
+    if (cell == "True" || cell == "TRUE" || cell == "true") return CellNumber{1};
+    if (cell == "False" || cell == "FALSE" || cell == "false") return CellNumber{0};
+    return std::nullopt;
+  }
   // Most numbers are plain ones, which need at most their two marks exchanged.
   std::array<char, 32> exchanged;
   std::string_view plain = decimal == '.' ? cell : "";
@@ -173,9 +181,6 @@ std::optional<CellNumber> read_cell(std::string_view cell, char decimal) {
     plain = {exchanged.data(), std::ranges::transform(cell, exchanged.data(), exchange).out};
   }
   if (const auto number = read_as<double>(plain)) return CellNumber{*number};
-  // pandas and R write a column of successes as True and FALSE.
-  if (cell == "True" || cell == "TRUE" || cell == "true") return CellNumber{1};
-  if (cell == "False" || cell == "FALSE" || cell == "false") return CellNumber{0};
   return read_formatted(cell, decimal);
 }
 
@@ -190,7 +195,7 @@ CellKind kind_of(std::string_view cell) {
   if (read_cell(cell, '.') || read_cell(cell, ',')) return CellKind::number;
   constexpr std::array<std::string_view, 10> gaps{"na",  "n/a",     "<na>", "null", "none",
                                                   "nan", "missing", "inf",  "–",    "—"};
-  const bool is_gap = std::ranges::count(gaps, fold_name(cell)) > 0 ||
+  const bool is_gap = (cell.size() < 10 && std::ranges::count(gaps, fold_name(cell)) > 0) ||
                       cell.find_first_not_of("-?.*") == std::string_view::npos;
   return is_gap || is_spreadsheet_error(cell) ? CellKind::missing : CellKind::label;
 }
@@ -242,6 +247,10 @@ NameKind kind_of_name(std::string_view column) {
     if (is_among(whole, names) || is_among(words.back(), last_words)) return kind;
   }
   return words.front() == "total" ? NameKind::total : NameKind::other;
+}
+
+bool ends_in_one_of(std::string_view column, std::string_view words) {
+  return is_among(words_in(column).back(), words);
 }
 
 bool marks_a_total(std::string_view cell, bool names_the_row) {

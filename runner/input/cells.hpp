@@ -45,6 +45,8 @@ enum class NameKind { other, time, id, note, total, arm, control, reward, propen
 
 /// Letter case, spaces and punctuation don't matter: `userId` and `User ID` are alike.
 NameKind kind_of_name(std::string_view column);
+/// Whether the name's last word is among `words`, which are in lower case and have spaces between.
+bool ends_in_one_of(std::string_view column, std::string_view words);
 
 /// Whether a cell marks its row as a total, as `Total`, `Total: all` and `Phone Total` do. In a
 /// cell that names its row, so do words such as `Mean`, which elsewhere may be mere values.

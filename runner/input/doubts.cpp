@@ -13,11 +13,6 @@
 namespace manyarms {
 namespace {
 
-/// A total may have been rounded, or summed before its terms were.
-bool is_rounded_total(double total, double sum) {
-  return std::abs(total - sum) <= 0.005 * std::abs(total);
-}
-
 /// Returns how many distinct labels the opening rows have in a cell. It is 0 for times, and for
 /// notes, which most rows lack.
 std::size_t labels_in(const Layout& layout, std::size_t cell) {
@@ -32,6 +27,17 @@ std::size_t labels_in(const Layout& layout, std::size_t cell) {
 bool is_nines(double value) {
   return (value < 0 || value > 10) &&
          fmt::format("{}", value).find_first_not_of("-9.") == std::string::npos;
+}
+
+/// Whether the column's values are 0 or end in 9, as prices such as 49 and 19.99 do, and the
+/// greatest is not far above the next. Then 99 is one more price.
+bool holds_prices(const TableReader& reader, std::size_t column, double greatest, double next) {
+  const auto is_price = [](double x) { return x > 0 && fmt::format("{}", x).ends_with('9'); };
+  return is_price(greatest) && is_price(next) && greatest <= far * (next + 1) &&
+         std::ranges::all_of(reader.layout().opening, [&](const CsvRow& row) {
+           const auto number = reader.try_number(row[reader.layout().read[column]]);
+           return !number || number->value == 0 || is_price(number->value);
+         });
 }
 
 /// Whether it is such as 77, 888 or 9998, with which surveys mark each kind of missing answer.
@@ -83,7 +89,8 @@ void Extremes::refuse_codes(const TableReader& reader, bool any_value) const {
   if (options.is_all_data() || low() >= high()) return;
   // A user who has listed the codes has looked at the values, so a mere outlier is theirs.
   any_value = any_value && !options.missing && reader.rows_read() > few;
-  if (any_value && is_survey_code(top_.last) && is_survey_code(top_.next)) {
+  const bool are_prices = holds_prices(reader, top_column_, top_.last, top_.next);
+  if (any_value && !are_prices && is_survey_code(top_.last) && is_survey_code(top_.next)) {
     refuse_several_codes(reader, low(), top_.place);
   }
   for (const double sign : {-1, 1}) {
@@ -99,7 +106,7 @@ void Extremes::refuse_codes(const TableReader& reader, bool any_value) const {
     const bool is_code = is_nines(value) ? (reach > 0 && gap > reach) || value < -99
                                          : any_value && range > 0 && gap > far * range &&
                                                looks_chosen(value, rest_low, rest_high);
-    if (!is_code) continue;
+    if (!is_code || (sign > 0 && are_prices)) continue;
     throw BadInput(fmt::format(
         "{}: {} lies outside all the other values, the nearest of which is {}. If it stands for no "
         "value, give {}. {}",
@@ -109,7 +116,12 @@ void Extremes::refuse_codes(const TableReader& reader, bool any_value) const {
 }
 
 TableSurvey::TableSurvey(const TableReader& reader, Of of)
-    : reader_(reader), layout_(reader.layout()), of_(of), columns_(reader.columns()) {
+    : reader_(reader),
+      layout_(reader.layout()),
+      of_(of),
+      columns_(reader.columns()),
+      ends_(reader.columns()),
+      subtotals_(reader.columns(), reader.columns() > 1 ? rounding_of_a_total : 1e-9) {
   for (const std::size_t cell : reader.options().columns.empty() ? layout_.unread : Cells()) {
     if (layout_.only_names_rows(cell) || layout_.kind(cell) == NameKind::note) continue;
     const auto has_number = [&](const CsvRow& row) { return is_nearly_a_number(row[cell]); };
@@ -128,31 +140,33 @@ void TableSurvey::add(std::span<const double> row) {
   for (std::size_t i = 0; i < row.size(); ++i) {
     Column& column = columns_[i];
     const double value = row[i];
-    const double step = rows_ > 0 ? value - column.last : 0;
+    const double step = rows_ > 0 ? value - ends_[i].last : 0;
     column.steps += step != 0 ? 1 : 0;
     column.rises += step > 0 ? 1 : 0;
     column.repeated_steps += step != 0 && step == column.last_step ? 1 : 0;
     column.last_step = step != 0 ? step : column.last_step;
-    column.last = value;
+    ends_[i].add(value);
     column.low = std::min(column.low, value);
     column.high = std::max(column.high, value);
-    column.sum += value;
     column.sum_of_sizes += std::abs(value);
-    column.nonzeros += value != 0 ? 1 : 0;
     column.is_whole = column.is_whole && value == std::floor(value);
-    column.sums_others = column.sums_others && is_rounded_total(value, sum - value);
+    column.sums_others =
+        column.sums_others && std::abs(2 * value - sum) <= rounding_of_a_total * std::abs(value);
     extremes_.add(value, reader_, i);
   }
   std::erase_if(textless_, [&](auto cell) { return reader_.row().kind(cell) == CellKind::label; });
-  ++rows_;
   last_line_ = reader_.row().number;
+  if (rows_++ == 0) first_line_ = last_line_;
+  if (of_ == Of::rewards) subtotals_.add(row, last_line_);
+}
+
+bool TableSurvey::may_have_totals() const {
+  return rows_ >= few && !reader_.options().is_all_data();
 }
 
 std::optional<std::string> TableSurvey::total_row() const {
-  const auto is_total = [](const Column& c) { return is_rounded_total(c.last, c.sum - c.last); };
-  const auto has_terms = [](const Column& c) { return c.nonzeros > 2; };
-  if (rows_ < few || columns_.size() < 2 || reader_.options().is_all_data() ||
-      !std::ranges::all_of(columns_, is_total) || std::ranges::none_of(columns_, has_terms)) {
+  if (!may_have_totals() || ends_.size() < 2 ||
+      !are_totals(ends_, &Ends::last, rounding_of_a_total)) {
     return std::nullopt;
   }
   return fmt::format(
@@ -161,10 +175,31 @@ std::optional<std::string> TableSurvey::total_row() const {
       place_in(reader_.file(), last_line_), rows_ - 1, if_all_is_data);
 }
 
+void TableSurvey::refuse_totals() const {
+  if (!may_have_totals() || of_ == Of::vectors || total_row()) return;
+  if (ends_.size() > 1 && are_totals(ends_, &Ends::first, rounding_of_a_total)) {
+    // Where nothing is negative, the greatest total is a value that no other row has.
+    const bool is_unique =
+        extremes_.low() >= 0 && std::ranges::none_of(ends_, [&](const Ends& ends) {
+          return ends.first == extremes_.high() && ends.nonzeros < 3;
+        });
+    throw BadInput(fmt::format(
+        "{}: the first row seems to sum up the others. To leave it out, {}. {}",
+        place_in(reader_.file(), first_line_),
+        is_unique ? "give " + how_to_leave_out(reader_.options(), {to_text(extremes_.high())})
+                  : "delete it",
+        if_all_is_data));
+  }
+  if (const auto found = subtotals_.found()) throw BadInput(found->refusal(reader_.file()));
+}
+
 Cells TableSurvey::alike_cells(std::vector<std::string>& reasons) const {
   Cells kept = layout_.read;
   std::vector<const Column*> at(layout_.width);
   for (std::size_t i = 0; i < kept.size(); ++i) at[kept[i]] = &columns_[i];
+  const auto ends = [&](std::size_t c) -> const Ends& {
+    return ends_[static_cast<std::size_t>(at[c] - columns_.data())];
+  };
   const auto count = [&](auto test) { return std::ranges::count_if(kept, test); };
   // Each rule sees the cells that the rules before it have kept. What all share sets none apart.
   const auto set_apart = [&](std::string_view reason, auto test) {
@@ -182,7 +217,7 @@ Cells TableSurvey::alike_cells(std::vector<std::string>& reasons) const {
     count(one) <= count(other) ? set_apart(reason, one) : set_apart(reason, other);
   };
   const auto size = [&](std::size_t c) {
-    return at[c]->sum_of_sizes / std::max(static_cast<double>(at[c]->nonzeros), 1.0);
+    return at[c]->sum_of_sizes / std::max(static_cast<double>(ends(c).nonzeros), 1.0);
   };
 
   set_apart("no name", [&](std::size_t c) { return layout_.key(c).empty(); });
@@ -190,18 +225,29 @@ Cells TableSurvey::alike_cells(std::vector<std::string>& reasons) const {
   if (rows_ < few) return kept;
   if (count([&](std::size_t c) { return size(c) > 0; }) > 2) {
     set_apart("the sum of the others",
-              [&](std::size_t c) { return at[c]->sums_others && at[c]->nonzeros > few; });
+              [&](std::size_t c) { return at[c]->sums_others && ends(c).nonzeros > few; });
   }
   set_apart("sorted, or stepping evenly", [&](std::size_t c) {
     const std::uint64_t steps = at[c]->steps;
     return at[c]->repeated_steps + 2 == rows_ ||
            (steps > few && (at[c]->rises % steps == 0 || 2 * at[c]->repeated_steps > steps));
   });
+  // Noise about 0 has no size of its own. So a column of fractions with a like range, whose values
+  // are not too far away, counts as being of that size.
+  const auto noise = std::ranges::find_if(
+      kept, [&](std::size_t c) { return at[c]->low < 0 && at[c]->high > 0 && !at[c]->is_whole; });
+  const double noise_range = noise == kept.end() ? 0 : at[*noise]->high - at[*noise]->low;
+  const double noise_size = noise == kept.end() ? 0 : size(*noise);
+  const auto scale = [&](std::size_t c) {
+    const auto [narrow, wide] = std::minmax({noise_range, at[c]->high - at[c]->low});
+    const bool is_shifted = !at[c]->is_whole && wide < few * narrow && size(c) < far * far * wide;
+    return is_shifted ? noise_size : size(c);
+  };
   std::set<double> sizes;
-  for (const std::size_t c : kept) sizes.insert(size(c));
+  for (const std::size_t c : kept) sizes.insert(scale(c));
   for (double below = 0; const double above : sizes) {
-    const auto is_large = [&](std::size_t c) { return size(c) >= above; };
-    const auto is_small = [&](std::size_t c) { return size(c) > 0 && size(c) < above; };
+    const auto is_large = [&](std::size_t c) { return scale(c) >= above; };
+    const auto is_small = [&](std::size_t c) { return scale(c) > 0 && scale(c) < above; };
     if (below > 0 && above > far * below) set_fewer_apart("another size", is_large, is_small);
     below = above;
   }
@@ -211,7 +257,7 @@ Cells TableSurvey::alike_cells(std::vector<std::string>& reasons) const {
                   [&](std::size_t c) { return at[c]->steps > 0 && !at[c]->is_whole; });
   set_fewer_apart(
       "larger numbers beside zeros and ones",
-      [&](std::size_t c) { return is_whole(c) && at[c]->sum > static_cast<double>(rows_); },
+      [&](std::size_t c) { return is_whole(c) && ends(c).sum > static_cast<double>(rows_); },
       [&](std::size_t c) { return is_whole(c) && at[c]->low == 0 && at[c]->high == 1; });
   return kept;
 }
@@ -270,6 +316,7 @@ void TableSurvey::refuse_doubts() const {
   const Cells alike = is_stated ? Cells() : alike_cells(reasons);
   if (!is_stated && of_ == Of::rewards) refuse_log(alike);
   // A row of totals lies far outside the rest too, and has a refusal of its own.
+  refuse_totals();
   extremes_.refuse_codes(reader_, of_ == Of::rewards && !total_row());
   if (!reasons.empty()) {
     throw BadInput(fmt::format(

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runner/input/table_reader.hpp"
+#include "runner/input/totals.hpp"
 
 namespace manyarms {
 
@@ -19,7 +20,10 @@ class Extremes {
  public:
   /// The value comes from that column of the reader's row.
   void add(double value, const TableReader& reader, std::size_t column) {
-    if (top_.takes(value)) top_.place = reader.place(column);
+    if (top_.takes(value)) {
+      top_.place = reader.place(column);
+      top_column_ = column;
+    }
     if (bottom_.takes(-value)) bottom_.place = reader.place(column);
   }
 
@@ -49,6 +53,7 @@ class Extremes {
 
   End top_;
   End bottom_;  // It sees the values negated.
+  std::size_t top_column_ = 0;
 };
 
 /// Watches a table's rows go by, in memory that doesn't grow with them.
@@ -63,7 +68,8 @@ class TableSurvey {
   /// Takes the numbers of the reader's row.
   void add(std::span<const double> row);
   [[nodiscard]] const Extremes& extremes() const { return extremes_; }
-  /// Throws BadInput for a log, a code for a missing value, or a column that is unlike the rest.
+  /// Throws BadInput for a log, a total, a code for a missing value, or a column that is unlike the
+  /// rest.
   void refuse_doubts() const;
   /// Returns the refusal of a last row that totals the others, which a stated horizon settles.
   [[nodiscard]] std::optional<std::string> total_row() const;
@@ -73,8 +79,8 @@ class TableSurvey {
   struct Column {
     double low = std::numeric_limits<double>::infinity();
     double high = -low;
-    double last = 0, last_step = 0, sum = 0, sum_of_sizes = 0;
-    std::uint64_t nonzeros = 0, steps = 0, rises = 0, repeated_steps = 0;
+    double last_step = 0, sum_of_sizes = 0;
+    std::uint64_t steps = 0, rises = 0, repeated_steps = 0;
     bool is_whole = true;
     bool sums_others = true;
   };
@@ -82,16 +88,20 @@ class TableSurvey {
   /// Returns the cells that are like the rest, and describes the others in `reasons`.
   Cells alike_cells(std::vector<std::string>& reasons) const;
   void refuse_log(const Cells& alike) const;
+  [[nodiscard]] bool may_have_totals() const;
+  void refuse_totals() const;
 
   const TableReader& reader_;
   const Layout& layout_;
   Of of_;
   std::vector<Column> columns_;
+  std::vector<Ends> ends_;  // There is one for each column.
+  Subtotals subtotals_;
   std::vector<std::string> mixed_;  // It describes unread columns that have some numbers.
   Cells textless_;                  // These began without numbers, and have shown no text either.
   Extremes extremes_;
   std::uint64_t rows_ = 0;
-  std::uint64_t last_line_ = 0;
+  std::uint64_t first_line_ = 0, last_line_ = 0;
 };
 
 }  // namespace manyarms

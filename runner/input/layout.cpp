@@ -86,6 +86,8 @@ Sample best_sample(Lines& lines, const TableOptions& options, const Names& wante
   if (stated) return sample_of(lines, *stated);
   std::pair best{0, ','};
   for (const char separator : separators) {
+    // The first sample reads the opening rows. Splitting them at what they lack shows nothing new.
+    if (separator != separators[0] && !lines.has_read(separator)) continue;
     Sample sample = sample_of(lines, separator);
     std::vector<int> grades;
     for (const CsvRow& row : Rows(sample.rows).subspan(sample.rows.size() / 2)) {
@@ -95,7 +97,10 @@ Sample best_sample(Lines& lines, const TableOptions& options, const Names& wante
     }
     std::ranges::sort(grades);
     const int grade = grades.empty() ? 0 : grades[grades.size() / 2];
-    if (grade == 3 || (!wanted.empty() && row_naming(sample, wanted).second == 0)) return sample;
+    const auto has_room = [&](const CsvRow& row) { return row.filled >= wanted.size(); };
+    const bool may_name =
+        !wanted.empty() && (sample.comment || std::ranges::any_of(sample.rows, has_room));
+    if (grade == 3 || (may_name && row_naming(sample, wanted).second == 0)) return sample;
     if (grade > best.first) best = {grade, separator};
   }
   return sample_of(lines, best.second);

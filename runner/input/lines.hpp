@@ -35,6 +35,8 @@ class Lines {
   [[nodiscard]] std::uint64_t number() const { return number_; }
   /// The bytes given since the last `rewind`.
   [[nodiscard]] std::size_t bytes() const { return start_; }
+  /// Whether that byte is among those that are kept for `rewind`.
+  [[nodiscard]] bool has_read(char byte) const { return buffer_.find(byte) != std::string::npos; }
 
  private:
   void refill();

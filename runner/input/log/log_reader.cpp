@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <set>
 #include <tuple>
 
@@ -51,6 +52,7 @@ struct Opening {
       has_percent = has_percent || row[cell].ends_with('%');
       if (const auto number = reader.try_number(row[cell])) {
         are_counts = are_counts && number->value >= 0 && number->value == std::floor(number->value);
+        low = std::min(low, number->value);
         high = std::max(high, number->value);
         ++numbers;
       } else if (row.kind(cell) == CellKind::label && !std::ranges::count(words, row[cell])) {
@@ -65,7 +67,7 @@ struct Opening {
   NameKind name;
   std::vector<std::string> words;
   std::size_t numbers = 0;
-  double high = 0;
+  double low = std::numeric_limits<double>::infinity(), high = 0;
   bool are_counts = true, has_percent = false;
 };
 
@@ -80,7 +82,7 @@ void refuse_words(const TableReader& reader, const Opening& rewards) {
 }
 
 /// Refuses an unread column of whole numbers that is named like a count, or that is never below
-/// rewards which look like totals or rates.
+/// rewards which look like totals or rates, unless it is named like a measure.
 void refuse_unread_count(const TableReader& reader, const Opening& rewards) {
   const Layout& layout = reader.layout();
   const std::size_t reward_cell = layout.read[reward_column];
@@ -101,7 +103,12 @@ void refuse_unread_count(const TableReader& reader, const Opening& rewards) {
       const auto count = reader.try_number(row[cell]), reward = reader.try_number(row[reward_cell]);
       return count && reward && reward->value > count->value;
     });
-    const bool fits = may_be_totals && bounds && (rewards.high > 1 || rewards.are_rates());
+    // A `weight` may say how often a row happened, but frequencies vary more than bodies do.
+    const bool is_measure =
+        ends_in_one_of(layout.key(cell), "age height length width depth mass price temperature") ||
+        (ends_in_one_of(layout.key(cell), "weight") && counts.high < few * counts.low);
+    const bool fits =
+        may_be_totals && bounds && (rewards.high > 1 || rewards.are_rates()) && !is_measure;
     if (counts.are_counts && counts.high > 1 && counts.numbers > counts.words.size() &&
         (is_named || fits || is_tally) && !layout.only_names_rows(cell)) {
       candidates.emplace_back(bounds, is_named, counts.high, cell);
@@ -109,7 +116,7 @@ void refuse_unread_count(const TableReader& reader, const Opening& rewards) {
   }
   if (candidates.empty()) return;
   const std::string name = layout.key(std::get<3>(std::ranges::max(candidates)));
-  const bool is_count = may_be_totals && !is_tally;
+  const bool is_count = may_be_totals && !is_tally && !ends_in_one_of(name, "weight");
   throw BadInput(fmt::format(
       "{}: {} may count each row's pulls. If {}, give {}. If each row is one pull, give `count = "
       "false` or `--no-count`",
@@ -128,11 +135,12 @@ struct CountedRow {
 
 /// Whether each run of rows with that mark sums up the rows since the run before it, in both its
 /// counts and its totals. Those must be most of the rows, or all of them if just one has the mark.
+/// Zeros and ones often match by chance, so some total must be more.
 bool sums_up_the_rest(std::span<const CountedRow> rows, std::size_t cell, std::string_view mark) {
   const auto is_marked = [&](std::size_t i) {
     return i < rows.size() && (*rows[i].row)[cell] == mark;
   };
-  double count = 0, total = 0, paid = 0;
+  double count = 0, total = 0, paid = 0, most = 0;
   std::size_t marked = 0, covered = 0;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const double sign = is_marked(i) ? -1 : 1;
@@ -141,22 +149,25 @@ bool sums_up_the_rest(std::span<const CountedRow> rows, std::size_t cell, std::s
     if (sign > 0) continue;
     ++marked;
     paid += rows[i].total;
+    most = std::max({most, rows[i].count, rows[i].total});
     if (is_marked(i + 1)) continue;
-    if (count != 0 || total != 0) return false;
+    if (count != 0 || std::abs(total) > 1e-9 * most) return false;
     covered = i + 1;
   }
-  return paid > few && covered >= 3 * marked &&
+  return paid > few && most > 1 && covered >= 3 * marked &&
          (marked > 1 ? 2 * covered > rows.size() : covered == rows.size());
 }
 
 /// Refuses subtotals whose mark is a word of any language, or an empty cell. They may come before
 /// or after the rows that they sum up.
-void refuse_subtotals(const TableReader& reader, bool has_rates, bool are_arms_stated) {
+void refuse_marked_totals(const TableReader& reader, bool has_counts, bool has_rates,
+                          bool are_arms_stated) {
   const Layout& layout = reader.layout();
   const auto missing = reader.options().missing.value_or(std::vector<std::string>());
   std::vector<CountedRow> rows;
   for (const CsvRow& row : layout.opening) {
-    const auto count = reader.try_number(row[layout.read[count_column]]);
+    const auto count =
+        has_counts ? reader.try_number(row[layout.read[count_column]]) : CellNumber();
     const auto reward = reader.try_number(row[layout.read[reward_column]]);
     const auto leaves_out = [&](std::size_t cell) {
       return std::ranges::count(missing, row[cell]) > 0;
@@ -200,7 +211,8 @@ LogReader::LogReader(const TableSource& source, const LogColumns& columns, ArmNa
       columns_(columns),
       use_(use),
       reader_(open_log(source, columns, arms, use)),
-      success_(fold_text(columns.success)) {
+      success_(fold_text(columns.success)),
+      subtotals_(has_counts() ? 2 : 1, 1e-9) {
   const Layout& layout = reader_.layout();
   if (layout.names.empty() && columns.has_default_names() && !layout.unread.empty()) {
     throw BadInput(fmt::format("{} has no header and {} columns, which go by numbers from 1{}",
@@ -253,16 +265,40 @@ double LogReader::total_of(double reward, double count) {
                       : "A rate has % signs, or lies in [0, 1] under a name such as ctr"));
 }
 
-/// A last row that names a new arm may be a total in any language. Two sums that match say much
-/// more than one does, so a log with counts needs fewer terms.
-void LogReader::watch_for_total(const LogRow& row, bool is_new_arm) {
-  total_place_.clear();
-  if (is_new_arm && (has_counts() ? paying_rows_ > 1 && row.pulls == pulls_ : paying_rows_ > few) &&
-      std::abs(*row.reward - sum_) <= 1e-9 * sum_) {
-    total_place_ = reader_.place();
+void LogReader::watch_for_totals(const LogRow& row) {
+  if (row.arm >= rewards_of_.size()) {
+    rewards_of_.resize(row.arm + 1);
+    pulls_of_.resize(has_counts() ? row.arm + 1 : 0);
   }
-  sum_ += *row.reward;
-  paying_rows_ += *row.reward != 0 ? 1 : 0;
+  const std::array numbers{*row.reward, static_cast<double>(row.pulls)};
+  rewards_of_[row.arm].add(numbers[0]);
+  if (has_counts()) pulls_of_[row.arm].add(numbers[1]);
+  subtotals_.add(std::span(numbers).first(has_counts() ? 2 : 1), reader_.row().number, row.arm);
+}
+
+void LogReader::refuse_totals() const {
+  refuse_marked_totals(reader_, has_counts(), has_rates_, arms.are_stated());
+  std::uint64_t paying_rows = 0;
+  for (const Ends& rewards : rewards_of_) paying_rows += rewards.nonzeros;
+  if (const auto found = subtotals_.found(); found && paying_rows > 2) {
+    if (found->count > 1 || rewards_of_[found->tag].count > 1) {
+      throw BadInput(found->refusal(reader_.file()));
+    }
+    if (arms.are_stated()) return;  // The user has called it an arm.
+    throw BadInput(fmt::format(
+        "{}: the row seems to sum up the others. To leave it out, give {}. {}",
+        place_in(reader_.file(), found->line),
+        how_to_leave_out(reader_.options(), {arms.names()[found->tag]}), if_all_is_data));
+  }
+  const auto are_all = [&](double Ends::*end) {
+    return rewards_of_.size() > 1 && are_totals(rewards_of_, end, 1e-9) &&
+           (has_counts() ? are_totals(pulls_of_, end, 0)
+                         : extremes_.low() >= 0 && paying_rows > few + rewards_of_.size());
+  };
+  if (!are_all(&Ends::first) && !are_all(&Ends::last)) return;
+  throw BadInput(
+      fmt::format("{}: each arm's {} row seems to sum up its others. Delete those rows. {}",
+                  reader_.file(), are_all(&Ends::last) ? "last" : "first", if_all_is_data));
 }
 
 std::optional<LogRow> LogReader::next() {
@@ -272,7 +308,6 @@ std::optional<LogRow> LogReader::next() {
   } while (own_columns() > count_column && is_blank(reader_.text(count_column)) &&
            is_blank(reader_.text(reward_column)));
   LogRow row;
-  const std::size_t known = arms.names().size();
   try {
     row.arm = arms.find(reader_.text(arm_column), reader_.options());
   } catch (const BadInput& error) {
@@ -291,7 +326,7 @@ std::optional<LogRow> LogReader::next() {
   if (row.reward && count > 0 && row.weight > 0) {
     extremes_.add(has_counts() ? std::floor(*row.reward / count) : *row.reward, reader_, 1);
     if (has_counts()) extremes_.add(std::ceil(*row.reward / count), reader_, reward_column);
-    watch_for_total(row, arms.names().size() > known);
+    watch_for_totals(row);
   }
   ++rows_;
   pulls_ += row.pulls * row.weight;
@@ -305,14 +340,8 @@ void LogReader::refuse_doubts() const {
                                misspelt_place_, arms.misspelling(),
                                Remedy::of_list("arm_names", "arm-names", arms.names()).text()));
   }
-  if (!total_place_.empty() && !options.is_all_data()) {
-    throw BadInput(fmt::format(
-        "{}: the last row seems to sum up the others. To leave it out, give {}. {}", total_place_,
-        how_to_leave_out(options, {arms.names().back()}), if_all_is_data));
-  }
-  if (has_counts() && !options.is_all_data()) {
-    refuse_subtotals(reader_, has_rates_, arms.are_stated());
-  }
+  // A table of frequencies lists outcomes such as 1, 2, 3, which are no sums.
+  if (!options.is_all_data() && (has_counts() || columns_.weight.empty())) refuse_totals();
   if (first_reward_ == 0 && !rewards_differ_ && !columns_.success.empty()) {
     const Opening rewards(reader_, reader_.layout().read[reward_column]);
     throw BadInput(fmt::format("{}: no reward is the success {}. {}", reader_.file(),

@@ -61,7 +61,8 @@ class LogReader {
   std::uint64_t read_count(std::size_t column);
   std::optional<double> read_reward();
   double total_of(double reward, double count);
-  void watch_for_total(const LogRow& row, bool is_new_arm);
+  void watch_for_totals(const LogRow& row);
+  void refuse_totals() const;
   void refuse_doubts() const;
 
   LogColumns columns_;
@@ -70,12 +71,13 @@ class LogReader {
   std::string success_;  // It is folded.
   bool has_rates_;
   Extremes extremes_;
-  std::uint64_t rows_ = 0, pulls_ = 0, paying_rows_ = 0, pending_rows_ = 0;
-  double sum_ = 0;
+  std::uint64_t rows_ = 0, pulls_ = 0, pending_rows_ = 0;
+  Subtotals subtotals_;
+  std::vector<Ends> rewards_of_, pulls_of_;  // Each has one for each arm.
   std::optional<double> first_reward_;
   bool rewards_differ_ = false;
-  // These hold the places of the first misspelt arm and awaited reward, and of a last total.
-  std::string misspelt_place_, pending_place_, total_place_;
+  // These hold the places of the first misspelt arm and awaited reward.
+  std::string misspelt_place_, pending_place_;
   std::string pending_text_;
 };
 

@@ -66,7 +66,7 @@ TEST_CASE("counts are pulls of 0 or 1, whose total is checked") {
 TEST_CASE("a new arm in the last row, with the totals of the others, is doubted by any name") {
   const std::string two = "variant,views,clicks\na,1000,8\nb,900,20\n";
   Question question = with_counts("UCB");
-  check_refusal(two + "Gesamt,1900,28\n", question, "row 4: the last row seems to sum up");
+  check_refusal(two + "Gesamt,1900,28\n", question, "--missing Gesamt");
   for (const char* row : {"c,1900,29\n", "c,1901,28\n", "c,1900,28\nc,5,1\n"}) {
     CHECK(advice_on(two + row, question).arms.size() == 3);
   }

@@ -11,6 +11,7 @@
 
 #include "core/text.hpp"
 #include "runner/experiment/reward_table.hpp"
+#include "runner/input/log/log_reader.hpp"
 #include "tests/support/bandits.hpp"
 #include "tests/support/program.hpp"
 
@@ -204,6 +205,89 @@ TEST_CASE("prices, zeros and a large sale are no codes") {
   check_log("arm,reward\na,0\nb,12\na,30\nb,2499\nb,0\n", ": a 15, b 837");
 }
 
+TEST_CASE("nines are a price among prices, and a code among any other values") {
+  check_log("arm,reward\na,0\nb,99\na,49\nb,0\n", ": a 24.5, b 49.5");
+  check_log("arm,reward\n1,0\n2,999\n1,49\n2,99\n1,0\n1,19\n", ": 1 17, 2 549");
+  check_table("x,y\n0,99.99\n14.99,0\n9.99,19.99\n", ": x 8.32667, y 39.9933");
+  check_log("arm,reward\na,0\nb,99\na,9\nb,4\n", "missing: a 4.5, b 4");
+  check_log("arm,reward\na,0\nb,9999\na,49\nb,19\n", "missing: a 24.5, b 19");
+}
+
+TEST_CASE("an arm may lie far from arms about 0, if its noise is like theirs") {
+  const auto with = [](double mean, double spread) {
+    return table_of("x,y,z", 12, [=](int i) {
+      const auto noise = [&](int step) { return (i * i * i * step % 13 + i * step % 12) / 8.0; };
+      return fmt::format("{},{},{}", noise(5) - 1.5, noise(7) - 1.5, mean + spread * noise(1));
+    });
+  };
+  check_table(with(30, 1), ": x -0.0833333, y -0.0625, z 31.375");
+  check_table(with(30, 20), "columns: x -0.0833333, y -0.0625");
+  check_table(with(2000, 1), "columns: x -0.0833333, y -0.0625");
+}
+
+TEST_CASE(
+    "a measure beside whole rewards is no count, but a weight that varies widely is doubted") {
+  check_log("arm,Body weight,age,reward\na,71,31,4\nb,95,45,2\na,58,28,5\n", ": a 4.5, b 2");
+  check_log("arm,weight,reward\na,30,4\nb,95,2\na,10,5\n", "weight: a 4.25, b 2");
+}
+
+TEST_CASE("a table's unmarked totals are doubted wherever they stand") {
+  check_table(table_of("x,y\n12,24", 48, coins), "missing: x 0.25, y 0.5");
+  const TempDir folder;
+  const auto check = [&](const std::string& rows, const std::string& place) {
+    const Words run{"run", "--policy=Uniform", "--table", folder.write("t", "x,y\n" + rows)};
+    check_refused(run, {place, "sum up", "elete"});
+    CHECK(run_manyarms(run + Words{"--missing=[]", "--repetitions=1"}).status == 0);
+  };
+  check("0.5,-1\n1.5,-2\n-3,4\n2,-3\n", "row 2: the first row");
+  check("1,2\n3,1\n4,3\n2,5\n1,1\n3,6\n7,9\n", "row 4: 2 rows");
+  check("4,3\n1,2\n3,1\n3,6\n2,5\n1,1\n", "row 2: 2 rows");
+  check(table_of("0,0", 48, coins) + table_of("12,24", 60, coins), "row 51: the row");
+}
+
+TEST_CASE("a log without counts has its unmarked totals doubted too") {
+  const std::string head = "arm,reward\n";
+  check_log(head + "a,1\nb,1\nall,2\na,0\nb,1\nall,1\na,1\nb,1\nall,2\n",
+            "missing: a 0.666667, b 1");
+  check_log(head + "Alle,9\na,1\nb,2\na,1\nb,3\na,2\n", "missing: a 1.33333, b 2.5");
+  // The third row is the sum of the first two by chance.
+  check_log(head + "a,1\nb,1\na,2\nb,3\na,3\nSumme,10\n", "missing: a 2, b 2");
+  const TempDir folder;
+  const auto check = [&](const std::string& rows, const std::string& place) {
+    check_refused({"run", "--policy=Uniform", "--log", folder.write("l", head + rows)},
+                  {place, "sum up", "Delete"});
+  };
+  const auto pulls = [](const std::string& arm, const std::string& first) {
+    return table_of(first, 600, [&](int i) { return arm + (i % 3 == 0 ? ",1" : ",0"); });
+  };
+  check(pulls("a", "a,0") + pulls("b", "a Ergebnis,200") + "b Ergebnis,200\nGesamt,400\n",
+        "row 603: 2 rows");
+  check(pulls("a", "a,200") + pulls("b", "b,200"), "row 2: 2 rows");
+  check("a,1.5\nb,2\na,4\nb,1\na,2\nb,2.5\na,7.5\nb,5.5\n", "each arm's last row");
+}
+
+TEST_CASE("random logs are seldom taken to have totals") {
+  Random random(Key{{4}});
+  const TempDir folder;
+  int refused = 0;
+  for (int trial = 0; trial < 1000; ++trial) {
+    std::string text = "arm,reward\n";
+    for (std::size_t rows = 4 + random.below(40); rows > 0; --rows) {
+      const std::array draws{
+          static_cast<double>(random.below(2)), static_cast<double>(random.below(4)),
+          std::floor(-2 * std::log(random.open_uniform())), std::round(2 * draw_normal(random))};
+      text += fmt::format("{},{}\n", "abc"[random.below(3)],
+                          draws[static_cast<std::size_t>(trial % 4)]);
+    }
+    const std::string message = refusal([&] {
+      LogReader log({"f", folder.write("f", text)}, {}, ArmNames({}, {}), {Limit{"pulls", 100}});
+      while (log.next()) continue;
+    });
+    refused += contains(message, "sum up") ? 1 : 0;
+  }
+  CHECK(refused <= 5);
+}
+
 TEST_CASE("a log's subtotals are doubted, whatever marks them") {
   const std::string head = "arm,day,views,reward\n";
   check_log(head + "a,Mon,100,5\nb,Mon,120,7\nall,Mon,220,12\na,Tue,100,9\nb,Tue,80,9\n" +
@@ -248,8 +332,8 @@ TEST_CASE("the other line of a refusal keeps what was doubted") {
   const std::string log = folder.write("l", "arm,reward\nTotal,999\nNA,2\nb,1\nb,3\n");
   CHECK(contains(reading({"--log", log, "--missing=[]", "--no-shrink"}),
                  "is Total, with a mean of 999"));
-  const std::string stars = folder.write("s", "arm,age,reward\na,31,4\nb,45,2\na,28,5\n");
-  check_refused(run + Words{"--log", stars}, {"'age' may count", "`--no-count`"});
+  const std::string stars = folder.write("s", "arm,folk,reward\na,31,4\nb,45,2\na,28,5\n");
+  check_refused(run + Words{"--log", stars}, {"'folk' may count", "`--no-count`"});
   CHECK(contains(reading({"--log", stars, "--no-count"}), "is a, with a mean of 4.5"));
   const std::string ids = folder.write("t", "id,x\n4,1\n4,0\n4,1\n4,0\n");
   CHECK(contains(reading({"--table", ids, "--columns=id,x"}), "is id, with a mean of 4"));
