@@ -61,6 +61,12 @@ foreach(other IN LISTS others)
   cmake_path(GET other PARENT_PATH folder)
   add_subdirectory("${folder}")
 endforeach()
+# No test runs these. `./dev lint` builds them, so that they keep up with the code.
+set_property(DIRECTORY benchmarks PROPERTY EXCLUDE_FROM_ALL ON)
+set_property(DIRECTORY fuzz PROPERTY EXCLUDE_FROM_ALL ON)
+
+# A new tree has no timings, so these start first, and short tests fill the end.
+set_tests_properties(runner_long_runs policies_all plugins runner_cli PROPERTIES COST 20)
 
 # So that this suite alone can be built under ThreadSanitizer.
 set_property(TARGET test_threads PROPERTY LINK_LIBRARIES test_main manyarms_engine)

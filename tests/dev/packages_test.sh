@@ -37,3 +37,22 @@ expect libboost1.81-dev '' ' libboost-program-options1.81-dev' 'options-dev'
 expect '' libcgal-dev 'conflict.*would remove libcgal-dev' 'cmake ran'
 mock gnuplot </dev/null
 expect 'libboost1.74-dev libboost-program-options1.74-dev' '' 'cmake ran' 'boost|gnuplot'
+
+# On a bare system the build runs while the tests' tools are installed, and either may fail.
+mock cmake </dev/null
+mock ninja <<'MOCK'
+echo "ninja ran" >&2
+exit "$NINJA_STATUS"
+MOCK
+mock ctest <<<'echo "ctest ran" >&2'
+expect_of_test() {
+  local output
+  output=$(HAS='' CONFLICT='' NINJA_STATUS=$1 PATH=$mocks "$dev" test 2>&1 | tr '\n' ' ') || true
+  grep -qE -- "$2" <<<"$output" && ! grep -qE -- "$3" <<<"$output" && return
+  echo "./dev test should say /$2/ and not /$3/: $output" >&2
+  exit 1
+}
+expect_of_test 0 'librapidcheck-dev (ninja ran )?Installing.*chromium.*ctest ran' 'ctest ran.*ninja ran'
+expect_of_test 1 'ninja ran' 'ctest ran'
+mock g++ </dev/null
+expect_of_test 0 'chromium.*ninja ran ctest ran' 'Installing.*Installing'

@@ -8,6 +8,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 prefix="$scratch/moved prefix"
 examples="$prefix/share/doc/manyarms/examples"
+quickly=-DCMAKE_BUILD_TYPE=None # It neither optimises nor writes symbols.
 unset MANYARMS_PLUGIN_PATH CMAKE_PREFIX_PATH CMAKE_BUILD_TYPE CXX CXXFLAGS
 
 fail() {
@@ -50,7 +51,7 @@ test_other_kinds() {
 }
 
 test_example_plugins() {
-  build "$examples/plugins" tutorial -DCMAKE_BUILD_TYPE=Debug
+  build "$examples/plugins" tutorial "$quickly"
   for name in RootBonus WinStay WarmUp 'WarmUp(policy=WinStay)' Jackpot InTurn; do
     expect 0 ' passed' manyarms check "$name" --plugin tutorial
   done
@@ -83,7 +84,7 @@ find_package(manyarms REQUIRED)
 manyarms_add_plugin(broken broken.cpp headers.cpp)
 manyarms_add_plugin(warm_up warm_up.cpp)
 CMAKE
-  CXX=clang++ CXXFLAGS=-stdlib=libc++ build foreign foreign/build -DCMAKE_BUILD_TYPE=Debug
+  CXX=clang++ CXXFLAGS=-stdlib=libc++ build foreign foreign/build "$quickly"
   local run=(manyarms run --means '0.2,0.8' --repetitions 5 --format csv --plugin)
   expect 0 'WarmUp passed' manyarms check WarmUp --plugin foreign/build
   [[ $("${run[@]}" foreign/build --policy WarmUp) == "$("${run[@]}" tutorial --policy WarmUp)" ]] ||
@@ -99,7 +100,7 @@ test_fetch_content() {
   cp -r "$source_dir"/{CMakeLists.txt,arms,cmake,core,plugins,policies,runner,tests} origin
   git -C origin add .
   git -C origin -c user.name=test -c user.email= -c commit.gpgsign=false commit -qm Snapshot
-  build "$examples/fetch_content" fetched -DMANYARMS_URL="file://$PWD/origin" -DCMAKE_BUILD_TYPE=Debug
+  build "$examples/fetch_content" fetched -DMANYARMS_URL="file://$PWD/origin" "$quickly"
   expect 0 'WinStay passed' manyarms check WinStay --plugin fetched
   [[ $(find fetched -name '*.cpp.o' | wc -l) == 1 ]] || fail "FetchContent built more than the plugin"
   if grep -i boost fetched/CMakeCache.txt; then fail "FetchContent looked for Boost"; fi

@@ -9,6 +9,6 @@ foreach(suite IN LISTS suites)
   cmake_path(GET suite STEM name)
   string(REGEX REPLACE "^test_" "python_" name ${name})
   add_test(NAME ${name} COMMAND "${MANYARMS_TEST_PYTHON}" -B -m pytest -q -p no:cacheprovider ${suite})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 COST 5
     ENVIRONMENT "MANYARMS_BUILD_DIR=${PROJECT_BINARY_DIR}")
 endforeach()
