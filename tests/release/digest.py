@@ -13,6 +13,11 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 PROGRAM = Path(sys.argv[1]).resolve()
+FEATURES = """horizon = 1000
+[[problem]]
+features = { arms = 5, dimension = 20 }
+theta = { law = "Uniform(min=0.5, max=1)", sparsity = 3 }
+"""
 
 
 def manyarms(*words):
@@ -43,14 +48,30 @@ def short_hash(text):
     return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
-def policies(names, *flags):
+def pulls(names, *words):
     """A hash of the resolved spec, which keys stored cells, and the pulls of each arm."""
-    rows, printed = traced("run", "--means=0.5,0.6,0.45,0,0", "--horizon=1000", *flags,
-                           *(f"--policy={name}" for name in names))
+    rows, printed = traced(*words)
     specs = {result["label"]: result["policy"] for result in printed["problems"][0]["results"]}
     for name in names:
         arms = [row["arm"] for row in rows if row["policy"] == name]
         yield f"{short_hash(specs[name])} {[arms.count(str(arm)) for arm in range(5)]}"
+
+
+def policies(names, *flags):
+    return pulls(names, "run", "--means=0.5,0.6,0.45,0,0", "--horizon=1000", *flags,
+                 *(f"--policy={name}" for name in names))
+
+
+def stopping_rules(names):
+    """The pulls add up to the round in which the rule stopped."""
+    return policies(names, "--goal=confidence", "--epsilon=0.3", "--delta=0.1")
+
+
+def contextual(family, names):
+    with tempfile.TemporaryDirectory() as folder:
+        study = Path(folder) / "study.toml"
+        study.write_text(f"policies = {json.dumps(names)}\n{FEATURES}family = '{family}'")
+        yield from pulls(names, "tournament", study)
 
 
 def players(names):
@@ -97,7 +118,9 @@ def scenarios(names):
 lines = (HERE / "digest.txt").read_text().splitlines()
 print(*(line for line in lines if line.startswith("#")), sep="\n")
 KINDS = dict(policy=policies, player=players, arm=arms, problem=problems, olo=scenarios,
-             source=partial(games, "sources.toml"), rules=partial(games, "players.toml"))
+             source=partial(games, "sources.toml"), rules=partial(games, "players.toml"),
+             stopping=stopping_rules, linear=partial(contextual, "Gaussian(sigma=0.5)"),
+             logistic=partial(contextual, "Bernoulli"), context=partial(games, "contexts.toml"))
 for kind, values_of in KINDS.items():
     subjects = [line.split(" | ")[1] for line in lines if line.startswith(f"{kind} |")]
     for subject, value in zip(subjects, values_of(subjects)):
