@@ -52,7 +52,7 @@ test_other_kinds() {
 
 test_example_plugins() {
   build "$examples/plugins" tutorial "$quickly"
-  for name in RootBonus WinStay WarmUp 'WarmUp(policy=WinStay)' Jackpot InTurn; do
+  for name in RootBonus WinStay Matching WarmUp 'WarmUp(policy=WinStay)' Jackpot InTurn; do
     expect 0 ' passed' manyarms check "$name" --plugin tutorial
   done
   expect 0 'InTurn +2,?500' manyarms run --plugin tutorial --policy InTurn --means 0.25,0.75
