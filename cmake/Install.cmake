@@ -8,6 +8,7 @@ install(TARGETS manyarms_plugin manyarms_library EXPORT manyarms
 set_target_properties(manyarms_program manyarms_library PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(DIRECTORY core/include/ plugins/include/ runner/embedding/include/ DESTINATION include)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/share" DESTINATION .)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/manyarms)
 install(DIRECTORY docs examples DESTINATION share/doc/manyarms
   PATTERN "*.py" EXCLUDE PATTERN build EXCLUDE)
 

@@ -47,25 +47,22 @@ TEST_CASE("new warns of a name that is taken") {
   CHECK(contains(run_manyarms({"new", "policy", "klucb", "--dir", folder.path()}).err, "shadow"));
 }
 
-TEST_CASE("each block of code in the plugin docs is part of an example") {
+TEST_CASE("each block of code in docs/cpp.md is part of an example") {
   std::vector<std::string> examples;
   for (const char* folder : {"plugins", "embedding", "fetch_content"}) {
     for (const auto& file : fs::directory_iterator(source_dir() / "examples" / folder)) {
       if (file.is_regular_file()) examples.push_back(read_file(file));
     }
   }
-  for (const char* page : {"tutorial.md", "abi.md", "embedding.md", "install.md"}) {
-    const std::string text = read_file(source_dir() / "docs" / page);
-    int blocks = 0;
-    for (const std::string fence : {"```cpp\n", "```c\n", "```cmake\n"}) {
-      for (auto at = text.find(fence); at != text.npos; at = text.find(fence, at), ++blocks) {
-        at += fence.size();
-        const std::string code = text.substr(at, text.find("```", at) - at);
-        const auto has_it = [&](const std::string& example) { return contains(example, code); };
-        CHECK_MESSAGE(std::ranges::any_of(examples, has_it), page, " has drifted:\n", code);
-      }
+  const std::string text = read_file(source_dir() / "docs" / "cpp.md");
+  for (const std::string fence : {"```cpp\n", "```c\n", "```cmake\n"}) {
+    CHECK(contains(text, fence));
+    for (auto at = text.find(fence); at != text.npos; at = text.find(fence, at)) {
+      at += fence.size();
+      const std::string code = text.substr(at, text.find("```", at) - at);
+      const auto has_it = [&](const std::string& example) { return contains(example, code); };
+      CHECK_MESSAGE(std::ranges::any_of(examples, has_it), "the page has drifted:\n", code);
     }
-    CHECK(blocks > 0);
   }
 }
 

@@ -52,7 +52,7 @@ def from_smpybandits(
             "a multi-player configuration holds players that are already made, which can't be "
             "translated. Name ours, or give a player's class: ma.run(['RhoRand(policy=klUCB)', "
             "MusicalChair], players=3, means=[...]). "
-            "docs/multiplayer.md has the equal of each of SMPyBandits's"
+            "docs/smpybandits.md has the equal of each of SMPyBandits's"
         )
     for key in ("horizon", "environment", "policies"):
         if key not in configuration:
