@@ -42,7 +42,10 @@ class RandomDelays {
   std::uint64_t batch_;
   std::uint64_t horizon_;
   std::vector<double> draws_;  // They are those of the latest block of rounds.
-  std::priority_queue<Reward> awaited_;
+  // A reward waits in the list of the round in which it is due, modulo the count of lists. If its
+  // delay is too long for that, it waits in the heap, which is slower.
+  std::vector<std::vector<Reward>> soon_;
+  std::priority_queue<Reward> later_;
   std::deque<Reward> due_;
   std::size_t arriving_ = 0;  // So many of those that are due go out in this round.
 };

@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -80,7 +81,7 @@ TEST_CASE("a constant law plays the games of the fixed delay, in each kind of pr
       {"means = [0.1, 0.9]\ngoal = 'confidence'", "'RoundRobin'"}};
   for (const auto& [keys, policies] : studies) {
     const auto tallies = [&, &own = keys, &specs = policies](const std::string& delay) {
-      Experiment study = study_of(own + "\nbatch = 3\ndelay = " + delay, specs);
+      Experiment study = study_of(fmt::format("{}\nbatch = 3\ndelay = {}", own, delay), specs);
       study.repetitions = 3;
       std::string bytes;
       const Results results = run_experiment(study);
