@@ -91,6 +91,11 @@ std::string judgement(const ProblemResults& problem, const ProblemAnalysis& anal
          table_caveat(problem) + caution(repetitions);
 }
 
+std::string_view remark_on_cap(const Results& results, bool is_settled) {
+  const bool is_capped = !is_settled && results.repetitions == results.max_repetitions;
+  return is_capped ? "The repetitions reached their cap: raise it to play more." : "";
+}
+
 /// In a run that chose its repetitions, says why the undecided pairs of `main` got no more games.
 std::string closeness(const Results& results, const ProblemResults& problem,
                       const ProblemAnalysis& analysis, std::size_t main) {
@@ -99,12 +104,11 @@ std::string closeness(const Results& results, const ProblemResults& problem,
     const std::optional<Comparison> pair = analysis.compare(main, other);
     if (pair && pair->is_close && !pair->winner) close.push_back(problem.cells[other].label);
   }
-  const bool is_capped = !analysis.is_settled && results.repetitions == results.max_repetitions;
   return sentences({close.empty()
                         ? ""
                         : fmt::format("{} is within 1% of {}.",
                                       set_apart(problem.cells[main].label), listed(close)),
-                    is_capped ? "The repetitions reached their cap: raise it to play more." : ""});
+                    remark_on_cap(results, analysis.is_settled)});
 }
 
 std::string leadership(const std::vector<Standing>& standings) {
@@ -160,15 +164,17 @@ std::string overall_verdict(const Results& results, const Analysis& analysis) {
                        set_apart(analysis.standings.front().label));
   }
   const std::string problems = counted(analysis.problems.size(), "problem", "problems");
+  const std::string_view cap =
+      remark_on_cap(results, std::ranges::all_of(analysis.problems, &ProblemAnalysis::is_settled));
   if (!analysis.baseline) {
-    return leadership(analysis.standings) + " " + winners(analysis, problems) +
+    return sentences({leadership(analysis.standings), winners(analysis, problems), cap}) +
            table_caveat(results);
   }
   const Standing& own = *std::ranges::find(analysis.standings, *analysis.baseline, &Standing::cell);
-  return fmt::format("{} On {}, the baseline {} wins {} of its {} and loses {}.",
-                     leadership(analysis.standings), problems, set_apart(own.label), own.wins,
-                     counted(own.wins + own.undecided + own.losses, "pair", "pairs"), own.losses) +
-         table_caveat(results);
+  const std::string record = fmt::format(
+      "On {}, the baseline {} wins {} of its {} and loses {}.", problems, set_apart(own.label),
+      own.wins, counted(own.wins + own.undecided + own.losses, "pair", "pairs"), own.losses);
+  return sentences({leadership(analysis.standings), record, cap}) + table_caveat(results);
 }
 
 std::string remark_on_looks(const Results& results) {

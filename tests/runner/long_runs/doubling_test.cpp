@@ -62,16 +62,7 @@ TEST_CASE("Doubling stops at rivals within 1%, and else at the cap") {
 
 TEST_CASE("A run that doubles resumes, on any threads, and its report keeps its level") {
   const TempDir folder;
-  const Words run{"run",
-                  "--means=0.4,0.6",
-                  "--horizon=10",
-                  "--shuffle",
-                  "--plugin",
-                  fixture("faulty"),
-                  "--policy=Faulty(fault=sleep)",
-                  "--policy=Uniform",
-                  "--repetitions=auto",
-                  "--max-repetitions=1000"};
+  const Words run = slow_equals(1000);
   const Ran whole = run_into(folder / "whole", run + Words{"--threads=16"});
   REQUIRE(load_results(folder / "whole").repetitions == 1000);
   {

@@ -53,17 +53,7 @@ TEST_CASE("Ranks share multi-player games") {
 }
 
 TEST_CASE("Ranks go on playing as the repetitions double") {
-  const Words run{"run",
-                  "--means=0.4,0.6",
-                  "--horizon=10",
-                  "--shuffle",
-                  "--plugin",
-                  fixture("faulty"),
-                  "--policy=Faulty(fault=sleep)",
-                  "--policy=Uniform",
-                  "--repetitions=auto",
-                  "--max-repetitions=300",
-                  "--threads=4"};
+  const Words run = slow_equals(300) + Words{"--threads=4"};
   const Ran together = Running(mpirun() + ranks(2, run)).wait();
   CHECK_MESSAGE(together.status == 0, together.err);
   CHECK(contains(together.out, "300 repetitions"));

@@ -44,6 +44,20 @@ inline Words slow_run(std::uint64_t repetitions) {
           "--repetitions=" + std::to_string(repetitions)};
 }
 
+/// Two policies of equal regret, one of them slow, whose games double up to the cap.
+inline Words slow_equals(std::uint64_t cap) {
+  return {"run",
+          "--means=0.4,0.6",
+          "--horizon=10",
+          "--shuffle",
+          "--plugin",
+          fixture("faulty"),
+          "--policy=Faulty(fault=sleep)",
+          "--policy=Uniform",
+          "--repetitions=auto",
+          "--max-repetitions=" + std::to_string(cap)};
+}
+
 /// All the numbers that a folder holds, timing aside.
 inline std::string numbers_in(const std::string& folder) {
   const std::string json = read_file(folder + "/results.json");

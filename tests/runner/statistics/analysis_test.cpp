@@ -184,6 +184,12 @@ TEST_CASE("a problem is settled by the pairs of its leader, or of its baseline")
   // Equal means are close only if the interval, of 2.8 standard errors, is within 1%.
   CHECK(is_settled({{sample(100, 0), sample(100, 3.4)}}));
   CHECK(!is_settled({{sample(100, 0), sample(100, 3.7)}}));
+
+  Results capped = made_up({{sample(50, 0), sample(100, 0)}, {sample(100, 0), sample(100, 9)}});
+  capped.max_repetitions = capped.repetitions;
+  const Analysis analysis = analyse(capped);
+  CHECK(contains(analysis.verdict, "reached their cap"));
+  CHECK(!contains(analysis.problems[0].verdict, "cap"));
 }
 
 TEST_CASE("a curve at a checkpoint is the result of a game that ends there") {
