@@ -211,6 +211,12 @@ class Binder {
       fitted->is_fitted = true;
       return fitted;
     }
+    if (context_.horizon_comes_later && is_numeric(parameter) && !parameter.is_list &&
+        parameter.role == Role::none && is_formula_in_horizon(value)) {
+      auto formula = plain_argument(Value::text(value.name), MANYARMS_VALUE_NONE);
+      formula->follows_horizon = true;
+      return formula;
+    }
     return parameter.is_list && value.kind != Value::Kind::none
                ? list(plugin, parameter, value, depth)
                : single(plugin, parameter, value, depth);

@@ -39,6 +39,7 @@ struct Argument {
   std::shared_ptr<const Binding> child;
   bool parent_sets_horizon = false;  ///< Whether the wrapper always sets this child's horizon.
   bool is_fitted = false;            ///< Whether it is a `lower` or an `amplitude` that is `auto`.
+  bool follows_horizon = false;      ///< Whether it is a formula in the T that a wrapper will give.
   std::vector<std::unique_ptr<const Argument>> items;
   std::vector<const manyarms_value*> item_pointers;
   manyarms_value crossing{};

@@ -9,6 +9,7 @@
 
 #include "core/lanes.hpp"
 #include "plugins/reward_range.hpp"
+#include "plugins/spec_formulas.hpp"
 
 namespace manyarms {
 namespace {
@@ -108,6 +109,13 @@ void Host::tell(const Problem& problem) {
       told_->fitted[argument] = crossing_number(number);
       if (is_shown) shared_.settled.try_emplace(argument, Value::of(number));
     }
+  }
+  for (std::size_t p = 0; p < binding_->arguments.size(); ++p) {
+    const Argument* argument = binding_->arguments[p].get();
+    if (!argument->follows_horizon) continue;
+    const Plugin& plugin = *binding_->plugin;
+    told_->fitted[argument] = crossing_number(value_of_formula(
+        plugin, plugin.info.parameters[p], argument->plain, {.horizon = problem.horizon}));
   }
   told_->crossing = detail::to_c(told_->problem);
   told_->conditions = detail::to_c(Conditions::of(told_->problem));

@@ -64,7 +64,7 @@ class Host {
     manyarms_goal goal{};
     manyarms_context context{};
     Scale scale{0, 1};  ///< How the instance maps the rewards that it is given.
-    /// The values of the parameters that the host has fitted.
+    /// The values of the parameters that the host has fitted, or worked out for this horizon.
     std::map<const Argument*, manyarms_value> fitted{};
   };
 

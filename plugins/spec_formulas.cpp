@@ -31,8 +31,8 @@ double evaluate_in(const Formula& formula, const BindingContext& context) {
   const Constants constants = constants_in(context);
   if (formula.uses("T") && context.horizon_comes_later) {
     throw BadInput(
-        "its wrapper keeps the horizon from it, so its formulas can't use T. Give a number, or "
-        "leave it to follow the wrapper's guesses");
+        "its wrapper guesses the horizon, so only a plain number's formula may use T, and then no "
+        "other variable. Write the others as numbers");
   }
   if (formula.uses("T") && !constants.contains("T")) {
     throw BadInput("T is the horizon, and none is given. Give it, or a number");
@@ -57,6 +57,10 @@ bool is_known_formula(const Value& value, const BindingContext& context) {
   return formula && std::ranges::all_of(formula->names(), [&](const std::string& name) {
            return name == "T" || name == "pi" || context.variables.contains(name);
          });
+}
+
+bool is_formula_in_horizon(const Value& value) {
+  return is_known_formula(value, {}) && formula_in(value)->uses("T");
 }
 
 double value_of_formula(const Plugin& plugin, const Parameter& parameter, const Value& value,

@@ -19,6 +19,10 @@ FormulaNames names_in_formulas(const Value& value);
 /// Whether a value that is given for a number is a formula whose names are all known.
 bool is_known_formula(const Value& value, const BindingContext& context);
 
+/// Whether a value is a formula in T alone, which can be worked out for each of a wrapper's
+/// guesses.
+bool is_formula_in_horizon(const Value& value);
+
 /// The number that a word or a text comes to. It is rounded to the nearest whole number if the
 /// parameter takes no other. Throws BadInput unless the parameter takes it.
 double value_of_formula(const Plugin& plugin, const Parameter& parameter, const Value& value,

@@ -186,3 +186,14 @@ def test_repetitions_may_be_chosen():
     assert list(r.summary["repetitions"]) == [100, 100]
     with pytest.raises(ma.BadInput, match="auto"):
         ma.run("UCB", means=[0, 1], max_repetitions=400)
+
+
+def test_a_formula_in_t_follows_the_guesses_of_the_doubling_trick():
+    def regret(child):
+        spec = f"DoublingTrickWrapper(policy={child}, first_horizon=50, next_horizon=geometric)"
+        return ma.run(spec, means=[0.4, 0.5], horizon=800, repetitions=3).summary["mean_regret"][0]
+
+    assert regret('SWUCBPlus(tau="floor(4*sqrt(T*log(T)))")') == regret("SWUCBPlus")
+    assert regret("SWUCBPlus(tau=292)") != regret("SWUCBPlus")  # That is the window for T = 800.
+    with pytest.raises(ma.BadInput, match="no other variable"):
+        regret('SWUCB(tau="K*T")')

@@ -34,7 +34,10 @@ def test_a_run_opens_and_extends(source, cli, write, name, newcomer):
     assert_has_the_numbers_of(stored)
 
 
-@pytest.mark.parametrize("name", ["exp3", "sparse", "window", "gaussian", "wide", "restart"])
+@pytest.mark.parametrize("name", [
+    "exp3", "sparse", "window", "gaussian", "wide", "restart", "doubled_window",
+    "doubled_discount", "doubled_switch",
+])
 def test_an_online_policy_loads(source, name):
     stored = source / "tests/fixtures/policy_format_1"
     expected = json.loads((stored / "expected.json").read_text())[name]
@@ -45,3 +48,17 @@ def test_an_online_policy_loads(source, name):
         counts = Counter(policy.choice() for _ in range(20_000))
         shares = {arm: count / 20_000 for arm, count in counts.items()}
         assert shares == pytest.approx(expected["shares"], abs=0.015)
+
+
+def test_a_doubled_exp3r_chooses_as_it_did(source):
+    stored = source / "tests/fixtures/policy_format_1"
+    expected = json.loads((stored / "expected.json").read_text())["doubled_exp3r"]
+    shutil.copy(stored / "doubled_exp3r.json", "policy.json")
+    ma.Policy.load("policy.json").save("policy.json")
+    policy = ma.Policy.load("policy.json")
+    played = ""
+    for t in range(len(expected["choices"])):
+        arm = policy.choice()
+        policy.get_reward(arm, arm == ("red" if t // 130 % 2 else "blue"))
+        played += arm[0]
+    assert played == expected["choices"]

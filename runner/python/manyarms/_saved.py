@@ -7,6 +7,7 @@ import fcntl
 import hashlib
 import json
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -31,6 +32,33 @@ def checksum(saved: Mapping[str, Any]) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def with_defaults_of_format_1(spec: str, family: str) -> str:
+    """The spec, in which each default that has changed since is written out.
+
+    A saved spec has every value, but for those of DoublingTrickWrapper's child, which works them
+    out for each guess T of the horizon. They were saved as None.
+    """
+
+    def written_out(call: re.Match[str]) -> str:
+        name = call[1]
+        values = dict(re.findall(r"(\w+)=([^,]*)", call[2]))
+        changes = values.get("max_nb_random_events", "None")
+        discount = "0.99" if changes == "None" else f'"1 - sqrt(min({changes}/T, 1))/4"'
+        defaults = {
+            "Exp3R": ("H", '"ceil(sqrt(max(T, 2)*log(max(T, 2))))"'),
+            "SW(kl)?UCBPlus": ("tau", '"max(1, floor(4*sqrt(T*log(T))))"'),
+            "Discounted(kl)?UCBPlus": ("gamma", discount),
+        }
+        if not re.search("gaussian|^ *normal", family, re.IGNORECASE):
+            defaults["klUCBswitch(Anytime)?|SparseOSSB"] = "variance", "0.25"
+        for names, (key, value) in defaults.items():
+            if re.fullmatch(names, name):
+                return re.sub(rf"\b{key}=None", f"{key}={value}", call[0])
+        return call[0]
+
+    return re.sub(r"(\w+)\(([^()]*)\)", written_out, spec)
+
+
 def upgraded(saved: Mapping[str, Any]) -> Mapping[str, Any]:
     """A policy of any earlier format, as the present one would hold it."""
     if saved["format"] > FORMAT:
@@ -40,6 +68,7 @@ def upgraded(saved: Mapping[str, Any]) -> Mapping[str, Any]:
     return {
         **NO_CONTEXTS, **saved, "format": FORMAT, "least_chance": 0, "drawn_seed": 0,
         "default_sigma": True, "chances": [None] * len(saved["choices"]), "events": [],
+        "policy": with_defaults_of_format_1(saved["policy"], saved["family"]),
     }
 
 
