@@ -1,6 +1,6 @@
 // Fits `lower` and `amplitude` to a problem, so that the rewards' units don't matter to a policy.
 // The host does so for each plugin whose defaults are `auto`, and a wrapper for its own arithmetic.
-// docs/scales.md gives the rule for users.
+// docs/policies.md gives the rule for users.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// The one language of formulas, for indexes and for means. docs/formulas.md defines it.
+// The one language of formulas, for indexes and for means. docs/policies.md defines it.
 #pragma once
 
 #include <cstddef>

@@ -7,7 +7,7 @@
 
 namespace manyarms {
 
-/// docs/advise.md lists the keys and columns.
+/// docs/service.md lists the keys and columns.
 std::string render_advice(const Advice& advice, Format format);
 
 }  // namespace manyarms

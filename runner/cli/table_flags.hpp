@@ -1,4 +1,4 @@
-// The flags that describe a file of data. docs/tables.md explains each.
+// The flags that describe a file of data. docs/data.md explains each.
 #pragma once
 
 #include "runner/cli/command.hpp"

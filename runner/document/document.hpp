@@ -19,7 +19,7 @@ struct Table;
 
 /// All that is shown of a finished run, as typed prose, tables and figures. It follows its kind's
 /// measures and extras, and makes each part on demand. The code is in results/, and
-/// docs/results.md and docs/report.md describe what it writes.
+/// docs/results.md describes what it writes.
 class Document {
  public:
   /// The results must outlive it. Throws BadInput unless they are complete.

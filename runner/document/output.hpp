@@ -1,4 +1,4 @@
-// A document as printed text, and as files. docs/results.md and docs/report.md describe them.
+// A document as printed text, and as files. docs/results.md describes them.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// Where a table lies in its file, judged from the opening rows by the rules of docs/tables.md.
+// Where a table lies in its file, judged from the opening rows by the rules of docs/data.md.
 #pragma once
 
 #include <manyarms/error.hpp>

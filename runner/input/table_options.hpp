@@ -9,7 +9,7 @@
 
 namespace manyarms {
 
-/// What a user may state about a file where it leaves doubt. docs/tables.md explains each key.
+/// What a user may state about a file where it leaves doubt. docs/data.md explains each key.
 struct TableOptions {
   std::optional<char> separator{};  ///< A space stands for runs of spaces.
   std::optional<bool> header{};

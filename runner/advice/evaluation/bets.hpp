@@ -1,7 +1,7 @@
 // Tests by betting, which hold for any weights, on adaptive logs, and however often one looks. Each
 // of 16 stakes λ multiplies its capital in every row by a factor whose mean is at most 1 if the
 // claim is true. By Ville's inequality, the capital then ever passes c with chance at most 1/c.
-// docs/evaluate.md has the proof.
+// docs/service.md has the proof.
 #pragma once
 
 #include <array>

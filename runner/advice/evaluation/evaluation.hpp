@@ -1,4 +1,4 @@
-// Scores policies on a log that another policy made. docs/evaluate.md gives the methods.
+// Scores policies on a log that another policy made. docs/service.md gives the methods.
 #pragma once
 
 #include <cstddef>

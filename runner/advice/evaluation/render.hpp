@@ -7,7 +7,7 @@
 
 namespace manyarms {
 
-/// docs/evaluate.md lists the keys and columns.
+/// docs/service.md lists the keys and columns.
 std::string render_evaluation(const Evaluation& evaluation, Format format);
 
 }  // namespace manyarms

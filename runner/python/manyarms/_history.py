@@ -35,7 +35,7 @@ class History:
     the number of the `choice` that it answers, or UNREQUESTED.
 
     `events` has all the rest, each with its `kind` and the counts of `choices` and `rewards` that
-    came before it. docs/online.md lists the kinds.
+    came before it. docs/service.md lists the kinds.
     """
 
     def __init__(self, saved: Mapping[str, Any] | None = None) -> None:

@@ -1,4 +1,4 @@
-"""The file of an online policy. docs/online.md gives its keys."""
+"""The file of an online policy. docs/service.md gives its keys."""
 
 from __future__ import annotations
 
