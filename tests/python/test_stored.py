@@ -1,5 +1,6 @@
 """What release 1.1 stored still opens whole."""
 
+import io
 import json
 import shutil
 from collections import Counter
@@ -11,9 +12,10 @@ import pytest
 WITHOUT_FIGURES = ("env", "PATH=/nonexistent")
 
 
-def assert_has_the_numbers_of(stored):
+def assert_has_the_numbers_of(stored, respell=str):
     for name in "summary.csv", "pulls.csv":
-        old, now = pd.read_csv(stored / name), pd.read_csv(f"out/{name}")
+        old = pd.read_csv(io.StringIO(respell((stored / name).read_text())))
+        now = pd.read_csv(f"out/{name}")
         now = now[now["label"].isin(old["label"])].reset_index(drop=True)
         columns = [column for column in old if column != "rank"]
         pd.testing.assert_frame_equal(now[columns], old[columns], rtol=1e-12, check_dtype=False)
@@ -31,7 +33,10 @@ def test_a_run_opens_and_extends(source, cli, write, name, newcomer):
     write("study/more.toml", text.replace('"]\n', f'", "{newcomer}"]\n', 1))
     cli("tournament", "study/more.toml", "--out", "out", before=WITHOUT_FIGURES)
     assert newcomer in set(pd.read_csv("out/summary.csv")["label"])
-    assert_has_the_numbers_of(stored)
+    # A new run takes its names from its file, whose word `none` 1.1 misspelt as None.
+    assert_has_the_numbers_of(
+        stored, lambda text: text.replace("=None),", "=none),").replace(",None,", ",none,")
+    )
 
 
 @pytest.mark.parametrize("name", [
