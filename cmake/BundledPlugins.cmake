@@ -18,7 +18,8 @@ function(manyarms_bundle name)
   set(target plugin_${name})
   manyarms_add_plugin(${target} ${name}.cpp)
   target_include_directories(${target} PRIVATE "${manyarms_SOURCE_DIR}")
-  target_link_libraries(${target} PRIVATE ${ARGN} ${manyarms_group_target})
+  target_link_libraries(${target} PRIVATE ${ARGN} ${manyarms_group_target}
+    $<TARGET_NAME_IF_EXISTS:manyarms_setup>)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O3> -fno-math-errno)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name}
     LIBRARY_OUTPUT_DIRECTORY "${manyarms_BINARY_DIR}/${MANYARMS_PLUGIN_SUBDIR}")

@@ -5,7 +5,8 @@ add_executable(manyarms_write_manuals
 get_target_property(cli_libraries manyarms_program LINK_LIBRARIES)
 target_link_libraries(manyarms_write_manuals PRIVATE ${cli_libraries})
 add_dependencies(manyarms_write_manuals manyarms_program)
-set_target_properties(manyarms_write_manuals PROPERTIES
+target_compile_options(manyarms_write_manuals PRIVATE -O0)
+set_target_properties(manyarms_write_manuals PROPERTIES UNITY_BUILD ${MANYARMS_UNITE}
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tools")
 
 set(man_page "${PROJECT_BINARY_DIR}/share/man/man1/manyarms.1")

@@ -1,5 +1,6 @@
 # manyarms_precompile(<target> <group>) compiles the common library headers once for all targets of
-# a group, which must have the same flags. That hides a missing #include, which `./dev alone` finds.
+# a group: plugins, runner or tests. The first target builds them, so the others must have its flags
+# and macros. That hides a missing #include, which `./dev alone` finds.
 function(manyarms_precompile target group)
   if(NOT MANYARMS_PRECOMPILE)
     return()
@@ -14,10 +15,29 @@ function(manyarms_precompile target group)
 
   set(standard <algorithm> <array> <cmath> <deque> <functional> <map> <memory> <optional> <span>
                <string> <vector>)
-  if(group STREQUAL plugins)
-    set(more <manyarms/plugin.hpp> <manyarms/kl_index_policy.hpp>)
-  else()
-    set(more <chrono> <filesystem> <fstream> <set> <variant> <fmt/format.h>)
-  endif()
-  target_precompile_headers(${target} PRIVATE ${standard} ${more})
+  set(plugins <manyarms/plugin.hpp> <manyarms/kl_index_policy.hpp>
+              "${manyarms_BINARY_DIR}/shared_setup.hpp")
+  set(runner <chrono> <filesystem> <fstream> <set> <variant> <fmt/format.h>)
+  set(tests ${runner} <doctest/doctest.h> <nlohmann/json.hpp>)
+  target_precompile_headers(${target} PRIVATE ${standard} ${${group}})
 endfunction()
+
+if(NOT MANYARMS_PRECOMPILE)
+  return()
+endif()
+
+# This target has no macro that another of its group lacks.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(manyarms_runner_headers STATIC "${PROJECT_BINARY_DIR}/empty.cpp")
+target_link_libraries(manyarms_runner_headers PRIVATE fmt::fmt)
+manyarms_precompile(manyarms_runner_headers runner)
+
+# `HostSetup` and the children that it makes are a third of a small plugin's build. So the bundled
+# plugins link one build of them, where a user's plugin has its own.
+set(instantiation "template class manyarms::detail::BasicHostSetup<>;")
+file(CONFIGURE OUTPUT shared_setup.hpp CONTENT "extern ${instantiation}\n")
+file(CONFIGURE OUTPUT shared_setup.cpp CONTENT "${instantiation}\n")
+add_library(manyarms_setup STATIC "${PROJECT_BINARY_DIR}/shared_setup.cpp")
+target_link_libraries(manyarms_setup PRIVATE manyarms::plugin)
+target_compile_options(manyarms_setup PRIVATE $<$<CONFIG:Release>:-O3> -fno-math-errno -fno-plt)
+manyarms_precompile(manyarms_setup plugins)

@@ -7,3 +7,4 @@ target_link_libraries(manyarms_loader PUBLIC manyarms_core manyarms_plugin
                                       PRIVATE Boost::headers ${CMAKE_DL_LIBS})
 include(python/bridge.cmake)
 manyarms_unite(manyarms_loader)
+manyarms_precompile(manyarms_loader runner)

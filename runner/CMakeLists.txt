@@ -5,7 +5,7 @@ function(manyarms_stages target)
   list(FILTER sources EXCLUDE REGEX "/run/mpi/[^/]*$")
   target_sources(${target} PRIVATE ${sources})
   manyarms_unite(${target})
-  manyarms_precompile(${target} ${target})
+  manyarms_precompile(${target} runner)
 endfunction()
 
 # All that it takes to run games, which is all that ThreadSanitizer has to build.
@@ -33,6 +33,7 @@ target_link_libraries(manyarms_program PRIVATE manyarms_runner Boost::program_op
 target_link_options(manyarms_program PRIVATE "LINKER:-z,defs"
   "SHELL:-Xlinker \"--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cli/exports.map\"")
 manyarms_unite(manyarms_program)
+manyarms_precompile(manyarms_program runner)
 # The tool that writes the manuals links all the rest.
 set_property(SOURCE cli/main.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 

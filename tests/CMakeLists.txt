@@ -1,17 +1,23 @@
 find_package(doctest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+# Their static libraries and their programs share precompiled headers, so they have the same flags.
+set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 list(FILTER support EXCLUDE REGEX "/(main|paths)\\.cpp$")
 add_library(test_main STATIC support/main.cpp support/paths.cpp)
-target_link_libraries(test_main PUBLIC manyarms_core doctest::doctest)
+target_link_libraries(test_main PUBLIC manyarms_core doctest::doctest nlohmann_json::nlohmann_json)
 set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
   MANYARMS_SOURCE_DIR="${PROJECT_SOURCE_DIR}" MANYARMS_BINARY_DIR="${PROJECT_BINARY_DIR}")
 target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+manyarms_precompile(test_main tests)
+set_property(SOURCE support/main.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC test_main manyarms_runner rapidcheck)
 manyarms_unite(test_support)
+manyarms_precompile(test_support tests)
 
 # Tests spend their time in the code under test, so their own is compiled quickly.
 set(quickly -O0 -Wno-conversion)
@@ -42,6 +48,7 @@ foreach(source IN LISTS sources)
     add_executable(${program})
     target_link_libraries(${program} PRIVATE test_support)
     target_compile_options(${program} PRIVATE ${quickly})
+    manyarms_precompile(${program} tests)
     set_target_properties(${program} PROPERTIES UNITY_BUILD ${MANYARMS_UNITE} UNITY_BUILD_BATCH_SIZE 0
       RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   endif()

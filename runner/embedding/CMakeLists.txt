@@ -10,4 +10,5 @@ target_include_directories(manyarms_library PUBLIC
 target_link_libraries(manyarms_library PUBLIC manyarms_plugin PRIVATE manyarms_runner)
 target_link_options(manyarms_library PRIVATE
   "SHELL:-Xlinker \"--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map\"" "LINKER:-z,defs")
+manyarms_precompile(manyarms_library runner)
 add_dependencies(manyarms_product manyarms_library)

@@ -5,6 +5,7 @@ set_target_properties(manyarms_online PROPERTIES
 target_link_libraries(manyarms_online PRIVATE manyarms_runner)
 target_link_options(manyarms_online PRIVATE "LINKER:-z,defs" "LINKER:--as-needed"
   "SHELL:-Xlinker \"--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map\"")
+manyarms_precompile(manyarms_online runner)
 add_dependencies(manyarms_product manyarms_online)
 
 # Only the wheel has it: see setup.py.

@@ -15,10 +15,12 @@
 
 namespace manyarms::detail {
 
-/// `Setup` on a plugin's side of the boundary: it asks the host.
-class HostSetup final : public Setup {
+/// `Setup` on a plugin's side of the boundary: it asks the host. It is a template only so that the
+/// bundled plugins can share one build of it.
+template <class = void>
+class BasicHostSetup final : public Setup {
  public:
-  explicit HostSetup(const manyarms_host* host)
+  explicit BasicHostSetup(const manyarms_host* host)
       : host_(host), problem_(host->problem == nullptr ? nullptr : new Problem(problem_of(host))) {}
 
   [[nodiscard]] const manyarms_host* host() const { return host_; }
@@ -169,5 +171,7 @@ class HostSetup final : public Setup {
   const manyarms_host* host_;
   std::unique_ptr<const Problem> problem_;  // Arms have none, and there may be a million of them.
 };
+
+using HostSetup = BasicHostSetup<>;
 
 }  // namespace manyarms::detail
