@@ -280,7 +280,8 @@ TEST_CASE("random logs are seldom taken to have totals") {
                           draws[static_cast<std::size_t>(trial % 4)]);
     }
     const std::string message = refusal([&] {
-      LogReader log({"f", folder.write("f", text)}, {}, ArmNames({}, {}), {Limit{"pulls", 100}});
+      LogReader log({"f", folder.write(std::to_string(trial), text)}, {}, ArmNames({}, {}),
+                    {Limit{"pulls", 100}});
       while (log.next()) continue;
     });
     refused += contains(message, "sum up") ? 1 : 0;
@@ -357,7 +358,7 @@ TEST_CASE("random tables of rewards are seldom refused") {
       }
     }
     try {
-      read_reward_table({"f", folder.write("f", text)});
+      read_reward_table({"f", folder.write(std::to_string(trial), text)});
     } catch (const BadInput&) {
       ++refused;
     }
