@@ -42,12 +42,17 @@ std::optional<std::size_t> position_of_key(const Plugin& plugin, std::string_vie
   return std::nullopt;
 }
 
-[[noreturn]] void refuse_key(const Plugin& plugin, std::string_view key,
-                             std::string_view further = "") {
+std::vector<std::string> parameter_names(const Plugin& plugin) {
   std::vector<std::string> names;
   for (const Parameter& parameter : plugin.info.parameters) {
     if (!takes_further_keys(parameter)) names.emplace_back(parameter.name);
   }
+  return names;
+}
+
+[[noreturn]] void refuse_key(const Plugin& plugin, std::string_view key,
+                             std::string_view further = "") {
+  const std::vector<std::string> names = parameter_names(plugin);
   throw BadInput(sentences(
       {fmt::format("{} has no parameter {}.", plugin.info.name, quote(key)), suggest(key, names),
        "It takes", fmt::format("{}{}", names.empty() ? "none" : join(names, ", "), further)}));
@@ -146,8 +151,10 @@ std::unique_ptr<Argument> further_numbers(const Plugin& plugin, Parameter parame
     const std::string& key = spec.keys[i];
     if (position_of_key(plugin, key)) continue;
     const Value& value = spec.items[i];
-    if (value.kind != Value::Kind::number && value.kind != Value::Kind::text &&
-        !is_known_formula(value, context)) {
+    // A wrong formula gets its own message, unless the key looks like a misspelt parameter.
+    const bool may_be_formula =
+        value.kind == Value::Kind::text && suggest(key, parameter_names(plugin)).empty();
+    if (value.kind != Value::Kind::number && !may_be_formula && !is_known_formula(value, context)) {
       refuse_key(plugin, key, ", and other keys with a number or a formula");
     }
     parameter.name = key.c_str();
