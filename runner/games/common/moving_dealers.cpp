@@ -57,17 +57,27 @@ void MovingDealer::deal(Hand& hand, std::uint64_t number, std::span<const double
 RestlessDealer::RestlessDealer(const PlannedProblem& planned, std::uint64_t seed)
     : MovingDealer(planned, *std::get<RestlessArms>(planned.source).means, seed),
       truths_(planned.problem.arms) {
-  constexpr std::uint64_t most_blocks = 10'000;  // About 10 MB.
+  // Every game has the same means. Where many move, all are kept if they take under 10 MB. Failing
+  // that, a thread may keep 2 MB of best means, and a game then computes only the arms that it
+  // pulls.
   const std::uint64_t blocks = (means_.horizon + block - 1) / block;
   const auto moving = static_cast<std::uint64_t>(std::ranges::count_if(
       means_.curves, [](const MeanCurve& curve) { return !curve.formula.is_constant(); }));
-  const auto places = [&](std::uint64_t lists) {
-    return blocks * lists <= most_blocks ? blocks : 1;
-  };
-  kept_best_.resize(places(1));
+  const bool keeps_all = moving >= 4 && blocks <= 10'000 / (moving + 1);
+  const bool keeps_best = keeps_all || (moving >= 4 && blocks <= 2'000);
+
+  RestlessArms::Shared& shared = *std::get<RestlessArms>(planned.source).shared;
+  const std::scoped_lock lock(shared.mutex);
+  kept_ = shared.blocks.lock();
+  if (kept_) return;
+  kept_ = std::make_shared<MeanBlocks>();
+  kept_->best.resize(keeps_best ? blocks : 1);
   for (const MeanCurve& curve : means_.curves) {
-    kept_.emplace_back(curve.formula.is_constant() ? 1 : places(moving));
+    kept_->of_curves.emplace_back(keeps_all && !curve.formula.is_constant() ? blocks : 1);
   }
+  if (!keeps_all) return;
+  for (std::uint64_t number = 0; number < blocks; ++number) best_means(number);
+  shared.blocks = kept_;
 }
 
 void RestlessDealer::start_game(std::uint64_t repetition, const Lineup& /*lineup*/,
@@ -88,7 +98,8 @@ void RestlessDealer::refill(std::size_t seat, std::uint64_t number) {
 
 std::span<const double> RestlessDealer::means_of(std::size_t curve, std::uint64_t number) {
   if (means_.curves[curve].formula.is_constant()) number = 0;
-  Block& kept = kept_[curve][number % kept_[curve].size()];
+  std::vector<MeanBlocks::Block>& blocks = kept_->of_curves[curve];
+  MeanBlocks::Block& kept = blocks[number % blocks.size()];
   if (kept.number != number) {
     read(curve, number, scratch_);
     kept.number = number;
@@ -101,11 +112,11 @@ std::span<const double> RestlessDealer::means_of(std::size_t curve, std::uint64_
 }
 
 const double* RestlessDealer::best_means(std::uint64_t number) {
-  Block& best = kept_best_[number % kept_best_.size()];
+  MeanBlocks::Block& best = kept_->best[number % kept_->best.size()];
   if (best.number != number) {
     best.number = no_block;
     best.values.assign(rounds_in(number), -HUGE_VAL);
-    for (std::size_t curve = 0; curve < kept_.size(); ++curve) {
+    for (std::size_t curve = 0; curve < means_.curves.size(); ++curve) {
       const std::span<const double> truth = means_of(curve, number).last(best.values.size());
       std::ranges::transform(best.values, truth, best.values.begin(),
                              [](double a, double b) { return std::max(a, b); });

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -64,6 +65,18 @@ class MovingDealer {
   std::vector<double> final_pick_values_;
 };
 
+/// Restless means, by the block of rounds. A list has a place for every block, or else just one,
+/// which holds the latest.
+struct MeanBlocks {
+  struct Block {
+    std::uint64_t number = UINT64_MAX;
+    std::vector<double> values;
+  };
+
+  std::vector<std::vector<Block>> of_curves;
+  std::vector<Block> best;
+};
+
 /// Regret is against the best arm of each round.
 class RestlessDealer : public MovingDealer {
  public:
@@ -89,23 +102,13 @@ class RestlessDealer : public MovingDealer {
   }
 
  private:
-  /// Values over one block of rounds.
-  struct Block {
-    std::uint64_t number = no_block;
-    std::vector<double> values;
-  };
-
   void refill(std::size_t seat, std::uint64_t number);
   /// Returns the curve's nominal means, followed by its true ones if those differ.
   std::span<const double> means_of(std::size_t curve, std::uint64_t number);
   /// Returns the greatest true mean of each round.
   const double* best_means(std::uint64_t number);
 
-  // Every game has the same means, so they are kept if they take little memory. Failing that, the
-  // best means may still be kept, and then a game computes only those of the arms that it pulls.
-  // A list that isn't kept has one block, the latest.
-  std::vector<std::vector<Block>> kept_;  // By curve, then by block.
-  std::vector<Block> kept_best_;
+  std::shared_ptr<MeanBlocks> kept_;  // If it is shared, it is full, and so never changes.
   Means scratch_;
   const double* best_ = nullptr;
   std::vector<const double*> truths_;  // By seat.

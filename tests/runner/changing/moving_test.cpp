@@ -47,12 +47,13 @@ TEST_CASE("a restless problem scores as its segments do") {
   }
 }
 
-TEST_CASE("a game too long for its means to be kept scores alike") {
-  // At the shorter horizon, the best means are still kept.
-  for (const int horizon : {700'001, 1'300'001}) {
-    const std::string keys =
-        fmt::format("horizon = {}\nmeans = ['0.25 + 0.5*(t<70000)', 0.5, '0.125*(t<9)']", horizon);
-    CHECK(cell_of(keys, stay_on(0), 2).regrets == std::vector(2, 0.25 * (horizon - 70'000)));
+TEST_CASE("a game scores alike whether all its means are kept, only the best, or none") {
+  for (const int horizon : {90'001, 220'001, 260'001}) {
+    const std::string keys = fmt::format(
+        "horizon = {}\nmeans = ['0.25 + 0.5*(t<70000)', 0.5, '0.125*(t<9)', '0.125*(t<10)', "
+        "'0.125*(t<11)', '0.125*(t<12)']",
+        horizon);
+    CHECK(cell_of(keys, stay_on(0), 4).regrets == std::vector(4, 0.25 * (horizon - 70'000)));
   }
 }
 
