@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(manyarms VERSION 1.1.0 DESCRIPTION "Compare multi-armed bandit policies" LANGUAGES C CXX)
+project(manyarms VERSION 2.0.0 DESCRIPTION "Compare multi-armed bandit policies" LANGUAGES C CXX)
 
 option(MANYARMS_BUILD_RUNNER "Build the program, the library and the bundled plugins"
        ${PROJECT_IS_TOP_LEVEL})

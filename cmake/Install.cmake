@@ -15,7 +15,7 @@ install(DIRECTORY docs examples DESTINATION share/doc/manyarms
 # The build tree is a package too, for those who never install.
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/${package_dir}/manyarms-config-version.cmake"
-  COMPATIBILITY SameMajorVersion)
+  COMPATIBILITY AnyNewerVersion)
 foreach(file manyarms-config.cmake ManyarmsAddPlugin.cmake exports.map)
   configure_file(plugins/cmake/${file} ${package_dir}/${file} COPYONLY)
 endforeach()

@@ -22,7 +22,7 @@ from ._results import Results, load
 from ._smpybandits import from_smpybandits
 from ._specs import Index, sweep
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "Advice",

@@ -66,7 +66,7 @@ TEST_CASE("A trace is the first repetition, with phases") {
 }
 
 TEST_CASE("Help gives every command examples") {
-  CHECK(run_manyarms({"--version"}).out.starts_with("manyarms 1."));
+  CHECK(run_manyarms({"--version"}).out.starts_with("manyarms 2."));
   const std::string overview = run_manyarms({"--help"}).out;
   for (const std::string command : {"run", "tournament", "report", "list", "describe", "new",
                                     "check", "olo", "advise", "evaluate"}) {
