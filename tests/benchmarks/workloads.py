@@ -51,6 +51,7 @@ NAMED = {
     "Short": Workload(UNIFORM_MEANS[:10], 500),
     "Many": Workload(UNIFORM_MEANS, 10**4),
     "Tiny": Workload(UNIFORM_MEANS[:10], 100),
+    "Pair": Workload([0.61, 0.63], 100),
     "Clicks": Workload([0.03, 0.031, 0.028, 0.025, 0.033], 10**5),
     "Noisy": Workload([0.1] + [0] * 9, 10**4, "Gaussian(sigma=1)"),
 }

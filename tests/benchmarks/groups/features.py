@@ -35,6 +35,7 @@ def problems(arms: int, horizon: int, folder: Path) -> dict[str, tuple[str, str]
         "Random means": f"random_means = {{ arms = {arms} }}",
         "Shuffled arms": listed + "shuffle = true",
         "A delay": listed + "delay = 20",
+        "Random delays": listed + "delay = 'Poisson(mean=20)'",
         "A batch": listed + "batch = 20",
         "Segments": f"segments = [{segments}]",
         "Restless means": f"means = {[f'0.5 + 0.4*sin(9*t/T + 7*{mean})' for mean in means]}",
@@ -47,6 +48,9 @@ def problems(arms: int, horizon: int, folder: Path) -> dict[str, tuple[str, str]
         **{feature: ("klUCB", keys) for feature, keys in on_kl_ucb.items()},
         "A formula": (FORMULA, listed),
         "A wrapper": ("GLR", listed),
+        "Contexts": ("LinTS", f"features = {{ arms = {arms}, dimension = 10 }}\n"
+                              "theta = {}\nintercept = true"),
+        "The best arm": ("SequentialHalving", listed + f"goal = 'budget'\nbudget = {horizon}"),
         "Three players": ("MCTopM", listed + "players = 3"),
     }
 
