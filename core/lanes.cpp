@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "core/sprint.hpp"
+
 // Highway includes this file again for each instruction set. SSSE3 would add only build time.
 #define HWY_DISABLED_TARGETS HWY_SSSE3
 #undef HWY_TARGET_INCLUDE
@@ -44,6 +46,30 @@ bool all_within(const double* values, std::size_t count, double low, double high
     if (!(values[i] >= low && values[i] <= high)) return false;
   }
   return hn::AllTrue(lanes, within);
+}
+
+bool sum_digits(const double* terms, std::size_t count, double scale, double radix, double* sums) {
+  const Doubles lanes;
+  auto fit = hn::FirstN(lanes, hn::Lanes(lanes));
+  Vector first = all(0);
+  Vector second = first;
+  Vector third = first;
+  for (std::size_t i = 0; i < count; i += hn::Lanes(lanes)) {
+    Vector rest = hn::Mul(hn::LoadU(lanes, terms + i), all(scale));
+    fit = hn::And(fit, hn::Lt(hn::Abs(rest), all(radix)));
+    const auto next_digit = [&]() HWY_ATTR {
+      const Vector digit = hn::Trunc(rest);
+      rest = hn::Mul(hn::Sub(rest, digit), all(radix));
+      return digit;
+    };
+    first = hn::Add(first, next_digit());
+    second = hn::Add(second, next_digit());
+    third = hn::Add(third, next_digit());
+  }
+  sums[0] = hn::GetLane(hn::SumOfLanes(lanes, first));
+  sums[1] = hn::GetLane(hn::SumOfLanes(lanes, second));
+  sums[2] = hn::GetLane(hn::SumOfLanes(lanes, third));
+  return hn::AllTrue(lanes, fit);
 }
 
 /// `value_at(columns, row)` gives the values of the vector that starts at that row.
@@ -239,9 +265,9 @@ void normals(LaneStreams& streams, float* draws, std::size_t count) {
 }
 
 const detail::Lanes* table() {
-  static constexpr detail::Lanes lanes{line,          plane,       hinge,   square,
-                                       at_least,      uniforms,    normals, exponentials,
-                                       scale_normals, gamma_ratios};
+  static constexpr detail::Lanes lanes{line,          plane,        hinge,           square,
+                                       at_least,      uniforms,     normals,         exponentials,
+                                       scale_normals, gamma_ratios, manyarms::sprint};
   return &lanes;
 }
 
@@ -252,10 +278,19 @@ HWY_AFTER_NAMESPACE();
 namespace manyarms {
 
 HWY_EXPORT(all_within);
+HWY_EXPORT(sum_digits);
 HWY_EXPORT(table);
 
 bool all_within(std::span<const double> values, double low, double high) {
   return HWY_DYNAMIC_DISPATCH(all_within)(values.data(), values.size(), low, high);
+}
+
+std::optional<std::array<double, 3>> sum_digits(std::span<const double> terms, double scale,
+                                                double radix) {
+  std::array<double, 3> sums{};
+  const bool fit =
+      HWY_DYNAMIC_DISPATCH(sum_digits)(terms.data(), terms.size(), scale, radix, sums.data());
+  return fit ? std::optional(sums) : std::nullopt;
 }
 
 const detail::Lanes& widest_lanes() { return *HWY_DYNAMIC_DISPATCH(table)(); }

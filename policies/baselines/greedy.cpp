@@ -28,6 +28,10 @@ class EmpiricalMeans : public IndexPolicy<EmpiricalMeans> {
   }
 
   static double index(const Record& arm, const Time& /*time*/) { return arm.mean(); }
+
+  /// These two tell the selection that the index never moves.
+  static detail::Shape shape() { return detail::Shape::root; }
+  static double x_at(const Time& /*time*/) { return 0; }
 };
 
 /// Plays uniformly with chance `Rate::epsilon_after(rounds)`, and greedily otherwise.

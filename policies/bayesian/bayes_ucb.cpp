@@ -1,7 +1,8 @@
 // Bayes-UCB: play the arm whose posterior has the highest quantile of order 1 − 1/(t + 1).
 // Kaufmann, Cappé and Garivier, "On Bayesian Upper Confidence Bounds for Bandit Problems",
 // AISTATS 2012.
-#include <manyarms/detail/lazy_selection.hpp>
+#include <algorithm>
+#include <manyarms/detail/selection.hpp>
 #include <manyarms/plugin.hpp>
 
 #include "policies/common/posterior.hpp"
@@ -25,7 +26,8 @@ class BayesUcb : public Policy {
   explicit BayesUcb(const Setup& setup)
       : posterior_(setup),
         blank_{.pulls = posterior_.has_proper_prior() ? 1.0 : 0.0},
-        arms_(setup.problem().arms) {}
+        records_(setup.problem().arms),
+        selection_(setup.lanes(), records_, detail::AnyFormula::of<BayesUcb>(*this)) {}
 
   [[nodiscard]] double index(const Record& arm, const Time& time) const {
     return posterior_.theta_of(posterior_.quantile(rewards_of(arm), chance_at(time)));
@@ -38,19 +40,14 @@ class BayesUcb : public Policy {
   void start_game(const Key& key) override {
     random_ = Random(key);
     rewards_ = 0;
-    records_.assign(arms_, blank_);
-    allowed_.assign(arms_, true);
-    lazy_.reset(records_);
+    std::ranges::fill(records_, blank_);
+    selection_.reset(*this);
   }
 
-  std::size_t choice() override {
-    const detail::Lease& lease = lazy_.lease();
-    return lease.holds(*this, records_, rewards_) ? lease.leader
-                                                  : lazy_.reconsider(rewards_, random_);
-  }
+  std::size_t choice() override { return selection_.choice(*this, rewards_, random_); }
 
   void get_reward(std::size_t arm, double reward) override {
-    lazy_.touch(arm);
+    selection_.touch(arm);
     records_[arm].add(posterior_.observe(reward, random_));
     ++rewards_;
   }
@@ -64,16 +61,13 @@ class BayesUcb : public Policy {
     return index(records_[arm], Time(t));
   }
 
-  void allow(std::size_t arm, bool allowed) override {
-    if (allowed == allowed_[arm]) return;
-    allowed_[arm] = allowed;
-    allowed ? lazy_.add(arm) : lazy_.remove(arm);
-  }
+  void allow(std::size_t arm, bool allowed) override { selection_.allow(arm, allowed); }
 
   void forget(std::size_t arm) override {
-    if (allowed_[arm]) lazy_.remove(arm);
+    const bool allowed = selection_.is_allowed(arm);
+    selection_.allow(arm, false);
     records_[arm] = blank_;
-    if (allowed_[arm]) lazy_.add(arm);
+    selection_.allow(arm, allowed);
   }
 
   [[nodiscard]] Learning how_it_learns() const override { return posterior_.learning(); }
@@ -94,11 +88,9 @@ class BayesUcb : public Policy {
 
   Posterior posterior_;
   Record blank_;  // A proper prior counts as a pull, or the selection would rank the arm first.
-  std::size_t arms_;
   std::uint64_t rewards_ = 0;
   std::vector<Record> records_;
-  std::vector<bool> allowed_;
-  detail::LazySelection lazy_{detail::AnyFormula::of<BayesUcb>(*this)};
+  detail::Selection<BayesUcb> selection_;
   Random random_;
   mutable double asked_at_ = 1;
   mutable TailChance chance_{0.5};

@@ -3,92 +3,15 @@
 // ALT 2011. The kl variant is SMPyBandits's.
 #include <manyarms/plugin.hpp>
 
-#include "policies/changing/fading_policy.hpp"
+#include "policies/changing/discounted_policy.hpp"
 
 namespace manyarms {
 
-/// Each new reward weighs 1/γ times the last, which discounts all arms without touching them.
-class Discount {
- public:
-  using Search = CountOrder;
-
-  static Parameters parameters() {
-    return {discount_parameter(),
-            Parameter::boolean("useRealDiscount", "true", "Has no effect, as in SMPyBandits")};
-  }
-
-  explicit Discount(const Setup& setup) : Discount(discount_of(setup)) {}
-  explicit Discount(double gamma)
-      : gamma_(gamma),
-        steady_from_(gamma_ == 1 ? ~std::uint64_t{0}
-                                 : static_cast<std::uint64_t>(1 - 40 / std::log(gamma_))) {}
-
-  void reset(std::size_t arms) {
-    arms_.assign(arms, {});
-    unit_ = 1;
-    rescalings_ = 0;
-  }
-
-  std::size_t add(std::size_t arm, double reward) {
-    if (unit_ > 1e100 * gamma_) {
-      for (Past& past : arms_) {
-        if (past.weight > 0) past.weight = std::max(past.weight / unit_ * gamma_, least_weight);
-      }
-      unit_ = 1;
-      ++rescalings_;
-    } else {
-      unit_ /= gamma_;
-    }
-    Past& past = arms_[arm];
-    past.weight += unit_;
-    const double share = unit_ / past.weight;
-    past.mean = share == 1 ? reward : past.mean + share * (reward - past.mean);
-    return arm;
-  }
-
-  void forget(std::size_t arm) { arms_[arm] = {}; }
-
-  Record operator[](std::size_t arm) const {
-    const double count = arms_[arm].weight / unit_;
-    return {.pulls = count, .sum = count * arms_[arm].mean};
-  }
-
-  [[nodiscard]] double mean(std::size_t arm) const { return arms_[arm].mean; }
-  [[nodiscard]] std::uint64_t rescalings() const { return rescalings_; }
-  [[nodiscard]] double unit() const { return unit_; }
-  [[nodiscard]] double rank(std::size_t arm) const { return arms_[arm].weight; }
-
-  /// 1 + γ + … + γ^(t − 1).
-  [[nodiscard]] double weight(std::uint64_t t) const {
-    const auto rewards = static_cast<double>(t);
-    if (gamma_ == 1 || t == 1) return rewards;
-    return std::expm1(rewards * std::log(gamma_)) / (gamma_ - 1);
-  }
-  [[nodiscard]] std::uint64_t steady_from() const { return steady_from_; }
-  [[nodiscard]] double length() const { return span().rewards; }
-  [[nodiscard]] MemorySpan span() const { return MemorySpan::of_discount(gamma_); }
-
- private:
-  /// A played arm's count never underflows to that of an unplayed one.
-  static constexpr double least_weight = 1e-150;
-
-  struct Past {
-    double weight = 0;
-    double mean = 0;
-  };
-
-  double gamma_;
-  std::uint64_t steady_from_;  // By then γ^t is below e^−40, and lost in rounding.
-  std::vector<Past> arms_;
-  double unit_ = 1;  // The weight of the latest reward.
-  std::uint64_t rescalings_ = 0;
-};
-
 constexpr const char* citation = "Garivier and Moulines, ALT 2011, arXiv:0805.3415";
 
-class DiscountedUcb : public FadingPolicy<Discount, RootBound<2>> {
+class DiscountedUcb : public DiscountedPolicy<RootBound> {
  public:
-  using FadingPolicy::FadingPolicy;
+  using DiscountedPolicy::DiscountedPolicy;
 
   static Info info() {
     return {.name = "DiscountedUCB",
@@ -102,9 +25,9 @@ class DiscountedUcb : public FadingPolicy<Discount, RootBound<2>> {
   }
 };
 
-class DiscountedKlUcb : public FadingPolicy<Discount, KlBound> {
+class DiscountedKlUcb : public DiscountedPolicy<KlBound> {
  public:
-  using FadingPolicy::FadingPolicy;
+  using DiscountedPolicy::DiscountedPolicy;
 
   static Info info() {
     return {.name = "DiscountedklUCB",
@@ -120,10 +43,9 @@ class DiscountedKlUcb : public FadingPolicy<Discount, KlBound> {
 
 /// The discount that the paper tunes to the horizon and the count of changes.
 template <class Bound>
-class TunedDiscount : public FadingPolicy<Discount, Bound> {
+class TunedDiscount : public DiscountedPolicy<Bound> {
  public:
-  explicit TunedDiscount(const Setup& setup)
-      : FadingPolicy<Discount, Bound>(setup, Discount(gamma(setup)), Bound(setup)) {}
+  explicit TunedDiscount(const Setup& setup) : DiscountedPolicy<Bound>(setup, gamma(setup)) {}
 
  protected:
   static Info described(const char* name, const char* summary) {
@@ -153,7 +75,7 @@ class TunedDiscount : public FadingPolicy<Discount, Bound> {
   }
 };
 
-class DiscountedUcbPlus : public TunedDiscount<RootBound<2>> {
+class DiscountedUcbPlus : public TunedDiscount<RootBound> {
  public:
   using TunedDiscount::TunedDiscount;
 

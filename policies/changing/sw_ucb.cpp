@@ -6,32 +6,81 @@
 #include <cmath>
 #include <manyarms/plugin.hpp>
 #include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
 
-#include "policies/changing/fading_policy.hpp"
+#include "policies/common/bonus_index_policy.hpp"
+#include "policies/common/count_kl_policy.hpp"
 #include "policies/common/window_records.hpp"
 
 namespace manyarms {
 
-/// The `Memory` of a `FadingPolicy` that keeps the last τ rewards.
-class Window : public WindowRecords {
+/// An index policy, `Base`, whose records are those of a window.
+template <class Base, class Window = WindowRecords>
+class Windowed : public Base {
  public:
-  using Search = KeptBounds;
-  using WindowRecords::WindowRecords;
+  static constexpr Growth growth = Growth::shared;
 
-  static Parameters parameters() { return {window_parameter()}; }
+  Windowed(const Setup& setup, Window window)
+      : Base(setup), setup_(setup), window_(std::move(window)) {}
 
-  explicit Window(const Setup& setup) : WindowRecords(window_of(setup)) {}
+  void start_game(const Key& key) override {
+    Base::start_game(key);
+    window_.reset(this->records().size());
+  }
 
-  [[nodiscard]] static double weight(std::uint64_t t) { return static_cast<double>(t); }
-  [[nodiscard]] std::uint64_t steady_from() const { return length_; }
-  [[nodiscard]] double length() const { return static_cast<double>(length_); }
+  void get_reward(std::size_t arm, double reward) override {
+    const bool was_full = window_.is_full();
+    const std::size_t left = window_.add(arm, this->scale()(reward));
+    if (left != arm) copy_record(left);
+    copy_record(arm);
+    // Once a fixed window is full its level stays, so the selection need take no more logarithms.
+    if (!std::is_same_v<Window, WindowRecords> || !was_full) this->count_reward();
+  }
+
+  /// Other arms' rewards move an arm's index, so it is not monotone.
+  [[nodiscard]] bool can(Policy::Ability ability) const override {
+    return ability != Policy::Ability::monotone_index && Base::can(ability);
+  }
+
+  bool next_chances(std::span<double> chances) const override {
+    return this->chances_by_index(chances);
+  }
+
+  void forget(std::size_t arm) override {
+    window_.forget(arm);
+    Base::forget(arm);
+  }
+
+  void diagnose(Notes& notes) const override {
+    std::vector<double> counts(this->records().size());
+    for (std::size_t arm = 0; arm < counts.size(); ++arm) counts[arm] = window_.pulls(arm);
+    notes.numbers("counts", counts);
+  }
+
+  void warn(const Truth& truth, Notes& warnings) const override {
+    warn_of_short_memory(setup_, truth, window_.span(), warnings);
+  }
+
+  [[nodiscard]] Learning how_it_learns() const override {
+    return {.needs_choices = false, .is_random = false, .memory = window_.length()};
+  }
+
+ private:
+  void copy_record(std::size_t arm) {
+    this->set_record(arm, {.pulls = window_[arm].pulls, .sum = window_[arm].sum});
+  }
+
+  const Setup& setup_;
+  Window window_;
 };
 
-/// The last ⌈λ·t^α⌉ of t rewards. Its weight, which sets the level, is t itself.
-class GrowingWindow : public Window {
+/// The last ⌈λ·t^α⌉ of t rewards.
+class GrowingWindow : public WindowRecords {
  public:
   explicit GrowingWindow(const Setup& setup)
-      : Window(1),
+      : WindowRecords(1),
         alpha_(setup.number("alpha")),
         lambda_(from_horizon(setup, "lmbda",
                              [&](double horizon) {
@@ -40,17 +89,16 @@ class GrowingWindow : public Window {
         horizon_(static_cast<double>(setup.problem().horizon)) {}
 
   void reset(std::size_t arms) {
-    Window::reset(arms);
+    WindowRecords::reset(arms);
     rewards_ = 0;
   }
 
   std::size_t add(std::size_t arm, double reward) {
     rewards_ += 1;
     length_ = static_cast<std::size_t>(std::min(rewards_, length_at(rewards_)));
-    return Window::add(arm, reward);
+    return WindowRecords::add(arm, reward);
   }
 
-  [[nodiscard]] static std::uint64_t steady_from() { return ~std::uint64_t{0}; }
   [[nodiscard]] MemorySpan span() const {
     return {horizon_ > 0 ? length_at(horizon_) : infinity,
             [](double /*wanted*/) { return std::string("lmbda or alpha"); }};
@@ -69,9 +117,9 @@ class GrowingWindow : public Window {
 
 constexpr const char* citation = "Garivier and Moulines, ALT 2011, arXiv:0805.3415";
 
-class SwUcb : public FadingPolicy<Window, RootBound<1>> {
+class SwUcb : public Windowed<BonusIndexPolicy<SwUcb>> {
  public:
-  using FadingPolicy::FadingPolicy;
+  explicit SwUcb(const Setup& setup) : SwUcb(setup, window_of(setup)) {}
 
   static Info info() {
     return {
@@ -86,11 +134,31 @@ class SwUcb : public FadingPolicy<Window, RootBound<1>> {
         .other_names = {OtherName::refused(
             "LM_DSEE", "SMPyBandits keeps the arm of its first epoch for good, whatever changes")}};
   }
+
+  [[nodiscard]] double level(const Record& /*arm*/, const Time& time) const {
+    return alpha_ * std::min(time.log_t, log_length_);
+  }
+
+ protected:
+  static Parameters parameters() {
+    return Parameters{window_parameter(),
+                      Parameter::number("alpha", "1", "Exploration factor").above(0)} +
+           Scale::fitted_parameters();
+  }
+
+  SwUcb(const Setup& setup, double length)
+      : Windowed(setup, WindowRecords(length)),
+        alpha_(setup.number("alpha")),
+        log_length_(std::log(length)) {}
+
+ private:
+  double alpha_;
+  double log_length_;
 };
 
-class SwKlUcb : public FadingPolicy<Window, KlBound> {
+class SwKlUcb : public Windowed<CountKlPolicy<SwKlUcb>> {
  public:
-  using FadingPolicy::FadingPolicy;
+  explicit SwKlUcb(const Setup& setup) : SwKlUcb(setup, window_of(setup)) {}
 
   static Info info() {
     return {.name = "SWklUCB",
@@ -102,14 +170,31 @@ class SwKlUcb : public FadingPolicy<Window, KlBound> {
             .citation = citation,
             .parameters = parameters()};
   }
+
+  [[nodiscard]] double level(const Record& /*arm*/, const Time& time) const {
+    return std::min(time.log_t, log_length_);
+  }
+
+ protected:
+  static Parameters parameters() {
+    return Parameters{window_parameter()} + Divergence::parameters() +
+           Parameters{Parameter::number("c", "1", "Exploration factor").above(0)} +
+           Scale::fitted_parameters();
+  }
+
+  SwKlUcb(const Setup& setup, double length)
+      : Windowed(setup, WindowRecords(length)), log_length_(std::log(length)) {}
+
+ private:
+  double log_length_;
 };
 
 /// The default window, for a horizon that the spec may give.
-template <class Bound>
-class TunedWindow : public FadingPolicy<Window, Bound> {
+template <class Parent>
+class TunedWindow : public Parent {
  public:
   explicit TunedWindow(const Setup& setup)
-      : FadingPolicy<Window, Bound>(setup, Window(length(setup)), Bound(setup)) {}
+      : Parent(setup, setup.number_or("tau", tuned_window(setup, setup.number("horizon")))) {}
 
  protected:
   static Info described(const char* name, const char* summary) {
@@ -117,34 +202,28 @@ class TunedWindow : public FadingPolicy<Window, Bound> {
             .summary = summary,
             .details = "It plays as its parent does by default, but its spec may give the horizon.",
             .citation = citation,
-            .parameters = Parameters{Parameter::horizon(), window_parameter()} +
-                          Bound::parameters() + Scale::fitted_parameters()};
-  }
-
- private:
-  static double length(const Setup& setup) {
-    return setup.number_or("tau", tuned_window(setup, setup.number("horizon")));
+            .parameters = Parameters{Parameter::horizon()} + Parent::parameters()};
   }
 };
 
-class SwUcbPlus : public TunedWindow<RootBound<1>> {
+class SwUcbPlus : public TunedWindow<SwUcb> {
  public:
   using TunedWindow::TunedWindow;
 
   static Info info() { return described("SWUCBPlus", "SWUCB, tuned to a known horizon"); }
 };
 
-class SwKlUcbPlus : public TunedWindow<KlBound> {
+class SwKlUcbPlus : public TunedWindow<SwKlUcb> {
  public:
   using TunedWindow::TunedWindow;
 
   static Info info() { return described("SWklUCBPlus", "SWklUCB, tuned to a known horizon"); }
 };
 
-class SwHash : public FadingPolicy<GrowingWindow, RootBound<1>> {
+class SwHash : public Windowed<BonusIndexPolicy<SwHash>, GrowingWindow> {
  public:
   explicit SwHash(const Setup& setup)
-      : FadingPolicy(setup, GrowingWindow(setup), RootBound<1>(1 + setup.number("alpha"))) {}
+      : Windowed(setup, GrowingWindow(setup)), factor_(1 + setup.number("alpha")) {}
 
   static Info info() {
     return {.name = "SWHash",
@@ -167,6 +246,13 @@ class SwHash : public FadingPolicy<GrowingWindow, RootBound<1>> {
                         .also("lambda")} +
                 Scale::fitted_parameters()};
   }
+
+  [[nodiscard]] double level(const Record& /*arm*/, const Time& time) const {
+    return factor_ * time.log_t;
+  }
+
+ private:
+  double factor_;
 };
 
 }  // namespace manyarms

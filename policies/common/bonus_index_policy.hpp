@@ -39,7 +39,7 @@ class BonusIndexPolicy : public IndexPolicy<Formula> {
 
   static detail::Shape shape() {
     if (Formula::growth == Growth::unknown) return detail::Shape::unknown;
-    return Formula::growth == Growth::shared ? detail::Shape::line : detail::Shape::hinge;
+    return Formula::growth == Growth::shared ? detail::Shape::root : detail::Shape::hinge;
   }
 
   [[nodiscard]] double x_at(const Time& time) const {
@@ -47,11 +47,9 @@ class BonusIndexPolicy : public IndexPolicy<Formula> {
   }
 
   [[nodiscard]] detail::Terms terms(const Record& arm, const Time& /*time*/,
-                                    detail::Fit /*fit*/) const {
-    if constexpr (Formula::growth == Growth::log_of_share) {
-      return hinge_terms(arm, own().factor(), own().share(arm));
-    }
-    return root_terms(arm);
+                                    detail::Fit /*fit*/) const
+      requires(Formula::growth == Growth::log_of_share) {
+    return hinge_terms(arm, own().factor(), own().share(arm));
   }
 
  private:

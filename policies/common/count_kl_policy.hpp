@@ -55,10 +55,10 @@ class CountKlPolicy : public KlIndexPolicy<Formula> {
 
   [[nodiscard]] detail::Terms terms(const Record& arm, const Time& time, detail::Fit fit) const {
     const Divergence& kl = this->kl();
-    if (Formula::growth == Growth::shared) return terms_.terms(kl, arm, level_at(0, time), fit);
+    if (Formula::growth == Growth::shared) return terms_.terms(arm, level_at(0, time), fit);
     if (kl.is_gaussian()) return hinge_terms(arm, 2 * kl.variance() * this->c(), arm.pulls);
     const double log_n = std::log(arm.pulls);
-    const detail::Terms in_level = terms_.terms(kl, arm, this->c() * (time.log_t - log_n), fit);
+    const detail::Terms in_level = terms_.terms(arm, this->c() * (time.log_t - log_n), fit);
     const double slope = in_level.b * this->c();
     return {in_level.a - slope * log_n, slope};
   }

@@ -1,11 +1,11 @@
-// The terms by which `detail::ScanSelection` reads the two common forms of index.
+// The terms by which `detail::Selection` reads the two common forms of index.
 #pragma once
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <manyarms/detail/scan_selection.hpp>
+#include <manyarms/detail/index_shape.hpp>
 #include <manyarms/divergence.hpp>
 #include <optional>
 #include <vector>
@@ -18,12 +18,6 @@ enum class Growth {
   shared,        ///< It reads the time alone.
   log_of_share,  ///< It is `factor()`·log⁺(t / `share(arm)`).
 };
-
-/// For mean + √(level / N) with a shared level, where x is √level.
-inline detail::Terms root_terms(const Record& arm) {
-  const double each = 1 / arm.pulls;
-  return {arm.sum * each, std::sqrt(arm.pulls) * each};
-}
 
 /// For mean + √(factor·log⁺(t / share) / N), where x is log t.
 inline detail::Terms hinge_terms(const Record& arm, double factor, double share) {
@@ -131,7 +125,7 @@ class BernoulliLines {
 class KlTerms {
  public:
   static detail::Shape shape(const Divergence& kl) {
-    if (kl.is_gaussian()) return detail::Shape::line;
+    if (kl.is_gaussian()) return detail::Shape::root;
     return kl.is_bernoulli() ? detail::Shape::under_line : detail::Shape::unknown;
   }
 
@@ -139,9 +133,9 @@ class KlTerms {
     return kl.is_gaussian() ? std::sqrt(2 * kl.variance() * level) : level;
   }
 
-  detail::Terms terms(const Divergence& kl, const Record& arm, double level,
-                      detail::Fit fit) const {
-    return kl.is_gaussian() ? root_terms(arm) : lines_.upper(arm, level, fit);
+  /// For the Bernoulli divergence.
+  detail::Terms terms(const Record& arm, double level, detail::Fit fit) const {
+    return lines_.upper(arm, level, fit);
   }
 
   [[nodiscard, gnu::always_inline]] bool exceeds(const Divergence& kl, const Record& arm,

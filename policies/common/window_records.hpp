@@ -25,8 +25,10 @@ class WindowRecords {
 
   /// Returns the arm whose reward has left the window, or else this one.
   std::size_t add(std::size_t arm, double reward) {
-    records_[arm].add(reward);
-    entries_.push_back({arm, reward});
+    Entry& entry = entries_.emplace_back();
+    entry.arm = arm;
+    entry.reward = reward;
+    count(entry);
     if (reward < 0) least_sum_ = -infinity;
     if (entries_.size() <= length_) return arm;
     const Entry left = entries_.front();
@@ -49,9 +51,9 @@ class WindowRecords {
 
   Record operator[](std::size_t arm) const { return records_[arm]; }
   [[nodiscard]] double pulls(std::size_t arm) const { return records_[arm].pulls; }
-  [[nodiscard]] MemorySpan span() const {
-    return MemorySpan::of_window(static_cast<double>(length_));
-  }
+  [[nodiscard]] bool is_full() const { return entries_.size() >= length_; }
+  [[nodiscard]] double length() const { return static_cast<double>(length_); }
+  [[nodiscard]] MemorySpan span() const { return MemorySpan::of_window(length()); }
 
  protected:
   std::size_t length_;  ///< It may grow.
@@ -64,6 +66,11 @@ class WindowRecords {
     double reward;
   };
 
+  void count(const Entry& entry) {
+    records_[entry.arm].pulls += 1;
+    records_[entry.arm].sum += entry.reward;
+  }
+
   /// Once a lap, so that the rounding of subtractions never builds up.
   void sum_afresh() {
     subtractions_ = 0;
@@ -71,7 +78,7 @@ class WindowRecords {
       if (entry.arm != forgotten) records_[entry.arm] = {};
     }
     for (const Entry& entry : entries_) {
-      if (entry.arm != forgotten) records_[entry.arm].add(entry.reward);
+      if (entry.arm != forgotten) count(entry);
     }
   }
 

@@ -157,7 +157,7 @@ class Index : public IndexPolicy<Index> {
   }
 
   [[nodiscard]] detail::Shape shape() const {
-    if (formula_.is_root_bonus()) return detail::Shape::line;
+    if (formula_.is_root_bonus()) return detail::Shape::root;
     const Divergence* kl = formula_.kl_of_shared_level();
     return kl != nullptr && formula_.factor_at(Time()) >= 0 ? KlTerms::shape(*kl)
                                                             : detail::Shape::unknown;
@@ -169,9 +169,7 @@ class Index : public IndexPolicy<Index> {
   }
 
   [[nodiscard]] detail::Terms terms(const Record& arm, const Time& time, detail::Fit fit) const {
-    const Divergence* kl = formula_.kl_of_shared_level();
-    return kl != nullptr ? kl_terms_.terms(*kl, arm, formula_.factor_at(time), fit)
-                         : root_terms(arm);
+    return kl_terms_.terms(arm, formula_.factor_at(time), fit);
   }
 
   bool next_chances(std::span<double> chances) const override {

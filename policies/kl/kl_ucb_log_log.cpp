@@ -50,7 +50,7 @@ class KlUcbLogLog : public IndexPolicy<KlUcbLogLog> {
   [[nodiscard]] detail::Shape shape() const { return KlTerms::shape(kl_); }
   [[nodiscard]] double x_at(const Time& time) const { return KlTerms::x_at(kl_, level(time)); }
   [[nodiscard]] detail::Terms terms(const Record& arm, const Time& time, detail::Fit fit) const {
-    return terms_.terms(kl_, arm, level(time), fit);
+    return terms_.terms(arm, level(time), fit);
   }
 
  private:

@@ -1,6 +1,7 @@
 #include "runner/results/histogram.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <stdexcept>
 #include <utility>
@@ -28,6 +29,30 @@ std::uint32_t take_number(std::string_view& bytes) {
 }
 
 }  // namespace
+
+void Histogram::add_all(std::span<const double> values) {
+  if (table_.empty()) grow();
+  for (const double value : values) {
+    const auto bits = std::bit_cast<std::uint64_t>(value);
+    const auto size = static_cast<std::int32_t>(((bits << 1U >> dropped_bits) + 1) >> 1U);
+    const std::int32_t key = value < 0 ? -size : size;
+    Bin& home = table_[home_of(key)];
+    if (home.key == key) [[likely]] {
+      ++home.count;
+    } else {
+      add_to_bin(key, 1);
+    }
+  }
+}
+
+[[gnu::noinline]] void Histogram::add_to_bin(std::int32_t key, std::uint32_t count) {
+  if (room_ == 0) grow();
+  const std::size_t mask = table_.size() - 1;
+  std::size_t slot = home_of(key);
+  while (table_[slot].key != key && table_[slot].count != 0) slot = (slot + 1) & mask;
+  room_ -= table_[slot].count == 0 ? 1 : 0;
+  table_[slot] = {key, table_[slot].count + count};
+}
 
 void Histogram::grow() {
   const std::size_t slots = std::max<std::size_t>(2 * table_.size(), 16);

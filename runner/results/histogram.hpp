@@ -1,8 +1,8 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,11 +14,8 @@ namespace manyarms {
 /// any order gives the same, and the size follows the values' range, not their number.
 class Histogram {
  public:
-  void add(double value) {
-    const auto bits = std::bit_cast<std::uint64_t>(value);
-    const auto size = static_cast<std::int32_t>(((bits << 1U >> dropped_bits) + 1) >> 1U);
-    add_to_bin(value < 0 ? -size : size, 1);
-  }
+  void add(double value) { add_all({&value, 1}); }
+  void add_all(std::span<const double> values);
 
   void merge(const Histogram& other);
 
@@ -37,21 +34,15 @@ class Histogram {
   static constexpr unsigned dropped_bits = 46;
 
   struct Bin {
-    std::int32_t key = 0;  ///< The rounded value's leading bits, with its sign.
+    std::int32_t key = INT32_MIN;  ///< The rounded value's leading bits, with its sign.
     std::uint32_t count = 0;
   };
 
-  void add_to_bin(std::int32_t key, std::uint32_t count) {
-    if (room_ == 0) [[unlikely]] {
-      grow();
-    }
-    const std::size_t mask = table_.size() - 1;
-    std::size_t slot = (static_cast<std::uint32_t>(key) * 0x9e3779b9U >> 12U) & mask;
-    while (table_[slot].key != key && table_[slot].count != 0) slot = (slot + 1) & mask;
-    room_ -= table_[slot].count == 0 ? 1 : 0;
-    table_[slot] = {key, table_[slot].count + count};
+  /// Where the search for a key starts. Fibonacci hashing spreads a run of keys evenly.
+  [[nodiscard]] std::size_t home_of(std::int32_t key) const {
+    return (static_cast<std::uint32_t>(key) * 0x9e3779b9U * table_.size()) >> 32U;
   }
-
+  void add_to_bin(std::int32_t key, std::uint32_t count);
   void grow();
   /// By rising key.
   [[nodiscard]] std::vector<Bin> bins() const;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/lanes.hpp"
+
 namespace manyarms {
 
 void Sum::raise_top(int top) {
@@ -16,6 +18,16 @@ void Sum::add_beyond(double term) {
   }
   raise_top(static_cast<int>(std::floor(std::logb(term) / width)));
   add(term);
+}
+
+void Sum::add_all(std::span<const double> terms) {
+  const std::size_t whole = terms.size() - terms.size() % detail::Columns::widest;
+  if (const auto sums = sum_digits(terms.first(whole), power_of_two(-width * top_), bin)) {
+    for (std::size_t i = 0; i < bins_.size(); ++i)
+      bins_[i] += static_cast<std::int64_t>((*sums)[i]);
+    terms = terms.subspan(whole);
+  }
+  for (const double term : terms) add(term);
 }
 
 void Sum::merge(Sum other) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <span>
 
 namespace manyarms {
 
@@ -27,6 +28,9 @@ class Sum {
       rest = (rest - static_cast<double>(part)) * bin;
     }
   }
+
+  /// It adds each in turn, to the same bits, but in vector instructions. It takes up to 2^15.
+  void add_all(std::span<const double> terms);
 
   void merge(Sum other);
   [[nodiscard]] double value() const;

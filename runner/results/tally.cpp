@@ -48,4 +48,11 @@ RegretCurve::RegretCurve(Tally& tally, std::size_t checkpoints)
   histograms_ = tally.histograms;
 }
 
+void RegretCurve::add_all(std::size_t checkpoint, std::span<double> regrets) {
+  sums_[checkpoint].add_all(regrets);
+  histograms_[checkpoint].add_all(regrets);
+  for (double& regret : regrets) regret *= regret;
+  squares_[checkpoint].add_all(regrets);
+}
+
 }  // namespace manyarms

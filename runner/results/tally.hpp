@@ -52,7 +52,7 @@ struct Tally {
   [[nodiscard]] std::optional<double> final_mean(std::string_view name, double per = 1) const;
 };
 
-/// Adds one game's regrets to a tally, for their mean, error and quantiles over time.
+/// Adds games' regrets to a tally, for their mean, error and quantiles over time.
 class RegretCurve {
  public:
   RegretCurve(Tally& tally, std::size_t checkpoints);
@@ -62,6 +62,8 @@ class RegretCurve {
     squares_[checkpoint].add(regret * regret);
     histograms_[checkpoint].add(regret);
   }
+  /// It leaves the regrets squared.
+  void add_all(std::size_t checkpoint, std::span<double> regrets);
 
  private:
   std::span<Sum> sums_;

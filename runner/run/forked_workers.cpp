@@ -134,7 +134,9 @@ class ForkedSimulator final : public Simulator {
         counter.is_stopped() ? std::nullopt : play_elsewhere({cell_, {repetition, 1}}, counter);
     if (!result) {
       if (!here_) here_ = pool_->make()(cell_, trace_);
-      return here_->play(repetition, tally, counter);
+      const double score = here_->play(repetition, tally, counter);
+      here_->finish(tally);
+      return score;
     }
     here_.reset();
     if (result->failure) {

@@ -53,6 +53,7 @@ TaskResult TaskPlayer::play(const Task& task, RoundCounter& counter,
       result.seconds = std::chrono::duration<double>(Clock::now() - start).count();
       if (!may_go_on()) break;
     }
+    simulator_->finish(result.tally);
   } catch (const std::exception& error) {
     const std::uint64_t round = simulator_ ? simulator_->round() : 0;
     simulator_.reset();

@@ -54,6 +54,9 @@ class Simulator {
 
   /// Adds a game's series to the tally, and returns its score, such as its final regret.
   virtual double play(std::uint64_t repetition, Tally& tally, RoundCounter& counter) = 0;
+  /// A simulator may hold some series back, to add many games' at once. This adds those, so call
+  /// it after the last game that goes to a tally.
+  virtual void finish(Tally& /*tally*/) {}
   /// The round being played, to say where a game failed.
   [[nodiscard]] virtual std::uint64_t round() const = 0;
   /// A simulator whose games are played in another process sends it a whole task at once. If it

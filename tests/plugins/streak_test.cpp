@@ -62,4 +62,7 @@ TEST_CASE("a policy that overrides how it chooses or learns is never bypassed") 
   CHECK_FALSE(detail::plays_streaks<OwnNumberedReward>);
   CHECK_FALSE(detail::plays_streaks<BelowOwnReward>);
   CHECK_FALSE(detail::plays_streaks<OwnStreak>);
+  CHECK(detail::plays_sprints<PlainFormula>);
+  CHECK_FALSE(detail::plays_sprints<OwnChoice>);
+  CHECK_FALSE(detail::plays_sprints<BelowOwnReward>);
 }

@@ -105,10 +105,10 @@ class Divergence {
                                                    double q) const {
     const double m = arm.mean();
     if (family_ == Family::bernoulli) {
-      const detail::Fraction least = detail::kl_bernoulli_at_least(m, q);
-      if (arm.pulls * least.above > level * least.below) return false;
       const detail::Fraction most = detail::kl_bernoulli_at_most(m, q);
       if (arm.pulls * most.above < level * most.below) return true;
+      const detail::Fraction least = detail::kl_bernoulli_at_least(m, q);
+      if (arm.pulls * least.above > level * least.below) return false;
     }
     return q < infinity && arm.pulls * (*this)(m, q) < level;
   }

@@ -4,9 +4,8 @@
 #include <cstdint>
 #include <limits>
 #include <manyarms/argmax.hpp>
-#include <manyarms/detail/lazy_selection.hpp>
 #include <manyarms/detail/leader_walk.hpp>
-#include <manyarms/detail/scan_selection.hpp>
+#include <manyarms/detail/selection.hpp>
 #include <manyarms/policy.hpp>
 #include <manyarms/record.hpp>
 #include <manyarms/setup.hpp>
@@ -34,47 +33,40 @@ class IndexPolicy : public Policy {
       : scale_(setup),
         records_(setup.problem().arms),
         walk_(scale_, setup.problem()),
-        allowed_(records_.size()),
-        can_scan_(setup.lanes() != nullptr && records_.size() <= most_scanned),
-        scan_(setup.lanes(), records().first(can_scan_ ? records_.size() : 0)) {}
+        selection_(setup.lanes(), records_, detail::AnyFormula::of<Formula>(*this)) {}
 
   void start_game(const Key& key) override {
     random_ = Random(key);
     rewards_ = 0;
     for (Record& record : records_) record = {};
-    for (std::uint8_t& allowed : allowed_) allowed = 1;
-    scans_ = can_scan_;
-    if (formula().monotone) scans_ ? scan_.reset(formula()) : lazy_.reset(records_);
+    formula().monotone ? selection_.reset(formula()) : selection_.reset_to_plain();
+    selection_.offer_sprints(records_.data(), scale_, random_);
   }
 
   std::size_t choice() override {
-    if (formula().monotone) {
-      if (lease().holds(formula(), records_, rewards_)) return lease().leader;
-      if (scans_ && scan_.has_calmed()) [[unlikely]] {
-        stop_scanning();
-      }
-      return scans_ ? scan_.reconsider(formula(), rewards_, random_)
-                    : lazy_.reconsider(rewards_, random_);
-    }
+    if (formula().monotone) return selection_.choice(formula(), rewards_, random_);
     const Time time(rewards_);
     Argmax best(random_);
     for (std::size_t arm = 0; arm < records_.size(); ++arm) {
-      if (allowed_[arm] != 0) best.offer(arm, index_of(records_[arm], time));
+      if (selection_.is_allowed(arm)) best.offer(arm, index_of(records_[arm], time));
     }
     return best.arm();
   }
 
   void get_reward(std::size_t arm, double reward) override {
-    if (formula().monotone) scans_ ? scan_.touch(arm) : lazy_.touch(arm);
+    if (formula().monotone) selection_.touch(arm);
     records_[arm].add(scale_(reward));
     ++rewards_;
   }
 
   /// Internal: see `detail::Upcoming`.
   std::size_t play_streak(std::size_t arm, const detail::Upcoming& upcoming) {
-    return formula().monotone ? walk_.through(lease(), formula(), records_[arm], rewards_, upcoming)
-                              : 0;
+    return walk_.through(selection_.lease(), formula(), records_[arm], rewards_, upcoming);
   }
+
+  /// Internal: see `detail::Sprint`.
+  [[nodiscard]] bool is_due_to_sprint() const { return selection_.is_due_to_sprint(rewards_); }
+  void play_sprint(detail::Rounds& rounds) { selection_.play_sprint(formula(), rounds, rewards_); }
 
   /// Whether the index is above q. A formula may hide this with a test that is cheaper.
   [[nodiscard]] bool exceeds(const Record& arm, const Time& time, double q) const {
@@ -103,20 +95,14 @@ class IndexPolicy : public Policy {
     return {.needs_choices = false, .is_random = false};
   }
 
-  void allow(std::size_t arm, bool allowed) override {
-    if (allowed == (allowed_[arm] != 0)) return;
-    allowed_[arm] = allowed ? 1 : 0;
-    if (!formula().monotone) return;
-    if (scans_) return scan_.allow(arm, allowed);
-    allowed ? lazy_.add(arm) : lazy_.remove(arm);
-  }
+  void allow(std::size_t arm, bool allowed) override { selection_.allow(arm, allowed); }
 
   /// Time goes on: only the arm's record is dropped.
   void forget(std::size_t arm) override {
-    const bool allowed = allowed_[arm] != 0;
-    IndexPolicy::allow(arm, false);
+    const bool allowed = selection_.is_allowed(arm);
+    selection_.allow(arm, false);
     records_[arm] = {};
-    IndexPolicy::allow(arm, allowed);
+    selection_.allow(arm, allowed);
   }
 
   [[nodiscard]] std::span<const Record> records() const { return records_; }
@@ -130,32 +116,24 @@ class IndexPolicy : public Policy {
     double ties = 0;
     for (std::size_t arm = 0; arm < chances.size(); ++arm) {
       chances[arm] = index_at(arm, rewards_);
-      if (allowed_[arm] == 0 || chances[arm] < highest) continue;
+      if (!selection_.is_allowed(arm) || chances[arm] < highest) continue;
       ties = chances[arm] == highest ? ties + 1 : 1;
       highest = chances[arm];
     }
     for (std::size_t arm = 0; arm < chances.size(); ++arm) {
-      chances[arm] = allowed_[arm] != 0 && chances[arm] == highest ? 1 / ties : 0;
+      chances[arm] = selection_.is_allowed(arm) && chances[arm] == highest ? 1 / ties : 0;
     }
     return ties > 0;
   }
 
+  /// These two stand for `get_reward` in a policy that keeps its records in a way of its own.
+  void set_record(std::size_t arm, const Record& record) {
+    if (formula().monotone) selection_.touch(arm, record);
+    records_[arm] = record;
+  }
+  void count_reward() { ++rewards_; }
+
  private:
-  /// With more arms than this, heaps cost less than a scan.
-  static constexpr std::size_t most_scanned = 400;
-
-  [[gnu::noinline]] void stop_scanning() {
-    scans_ = false;
-    lazy_.reset(records_);
-    for (std::size_t arm = 0; arm < allowed_.size(); ++arm) {
-      if (allowed_[arm] == 0) lazy_.remove(arm);
-    }
-  }
-
-  [[nodiscard]] const detail::Lease& lease() const {
-    return scans_ ? scan_.lease() : lazy_.lease();
-  }
-
   [[nodiscard]] const Formula& formula() const { return static_cast<const Formula&>(*this); }
 
   [[nodiscard]] double index_of(const Record& arm, const Time& time) const {
@@ -166,12 +144,8 @@ class IndexPolicy : public Policy {
   std::uint64_t rewards_ = 0;
   std::vector<Record> records_;
   detail::LeaderWalk walk_;
-  std::vector<std::uint8_t> allowed_;
   Random random_;
-  bool can_scan_;
-  bool scans_ = false;
-  detail::ScanSelection<Formula> scan_;
-  detail::LazySelection lazy_{detail::AnyFormula::of<Formula>(*this)};
+  detail::Selection<Formula> selection_;
 };
 
 }  // namespace manyarms

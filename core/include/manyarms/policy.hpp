@@ -21,7 +21,8 @@ inline constexpr ChoiceNumber unrequested = -1;
 /// work that changes nothing. The defaults are true of any policy.
 struct Learning {
   /// False if a choice changes nothing but the random stream, and rewards' numbers are ignored.
-  /// With an endless memory, it then also makes no difference how the arms' rewards interleave.
+  /// With an endless memory and no context, it then also makes no difference how the arms' rewards
+  /// interleave.
   bool needs_choices = true;
   /// False if the same calls always leave it in the same state, apart from the random stream.
   bool is_random = true;

@@ -8,6 +8,8 @@
 #include "core/streams.hpp"
 #include "plugins/note_book.hpp"
 #include "runner/games/bandit/context_dealers.hpp"
+#include "runner/games/bandit/held_scores.hpp"
+#include "runner/games/bandit/opening.hpp"
 #include "runner/games/common/dealer.hpp"
 #include "runner/games/common/delay_queue.hpp"
 #include "runner/games/common/final_pick.hpp"
@@ -20,14 +22,6 @@ namespace {
 
 constexpr std::uint64_t rounds_per_count = 1U << 14U;
 
-/// An exact sum is slow to add to, but in loops of their own many additions overlap.
-[[gnu::flatten, gnu::noinline]] void tally_curves(std::span<const Score> scores, Tally& tally) {
-  RegretCurve regret(tally, scores.size());
-  for (std::size_t c = 0; c < scores.size(); ++c) regret.add(c, scores[c].regret);
-  const std::span<Sum> best = tally.series(series::best_pulls, scores.size());
-  for (std::size_t c = 0; c < scores.size(); ++c) best[c].add(scores[c].best_pulls);
-}
-
 template <class Dealer>
 class BanditSimulator final : public Simulator {
  public:
@@ -39,38 +33,45 @@ class BanditSimulator final : public Simulator {
         dealer_(planned_, seed_),
         delay_queue_(planned_),
         seating_(planned_, seed_),
-        plays_stretches_(policy_.plays_stretches() && delay_queue_.is_prompt() && !watcher_) {
+        phases_(policy_.phase_names()),
+        scores_(planned_.description.checkpoints.size(), phases_, !contexts_change),
+        plays_stretches_(policy_.plays_stretches() && !delay_queue_.is_random() && !watcher_) {
+    stretch_.delay = delay_queue_.fixed();
     if constexpr (deals_by_pull) {
       stretch_.rewards = dealer_.drawn_rewards();
+      opening_ = Opening(planned_);
+      stretch_.noted = opening_.choices().data();
+      stretch_.noted_rounds = opening_.choices().size();
     } else {
       handed_.resize(stretch_.arms);
       stretch_.rewards = handed_.data();
-    }
-    for (const char* phase : policy_.phase_names()) {
-      phase_series_.push_back(std::string(series::phase_prefix) + phase);
+      stretch_.has_all_rewards = false;
     }
   }
 
   double play(std::uint64_t repetition, Tally& tally, RoundCounter& counter) override {
     start_game(repetition);
     const std::vector<std::uint64_t>& checkpoints = planned_.description.checkpoints;
-    phase_sums_.clear();
-    for (const std::string& name : phase_series_)
-      phase_sums_.push_back(tally.series(name, checkpoints.size()));
-
-    scores_.resize(checkpoints.size());
-    for (std::size_t c = 0; c < checkpoints.size(); ++c) {
+    Score score;
+    for (std::size_t c = phases_.empty() ? opening_.checkpoints() : 0; c < checkpoints.size();
+         ++c) {
       play_until(checkpoints[c], counter);
-      scores_[c] = dealer_.score();
-      for (std::size_t p = 0; p < phase_sums_.size(); ++p) {
-        phase_sums_[p][c].add(static_cast<double>(policy_.rounds_in_phase(p)));
+      for (std::size_t p = 0; p < phases_.size(); ++p) {
+        scores_.set_rounds_in_phase(p, c, static_cast<double>(policy_.rounds_in_phase(p)));
+      }
+      if (c < opening_.checkpoints()) continue;
+      score = dealer_.score();
+      scores_.set_score(c, score);
+      if constexpr (deals_by_pull) {
+        if (c == opening_.checkpoints()) opening_.score(dealer_, score, scores_);
       }
     }
-    tally_curves(scores_, tally);
     tally_ending(tally);
     counter.count(stretch_.round - counted_);
-    return scores_.back().regret;
+    return score.regret;
   }
+
+  void finish(Tally& tally) override { scores_.add_to(tally); }
 
   [[nodiscard]] std::uint64_t round() const override { return stretch_.round; }
 
@@ -97,7 +98,8 @@ class BanditSimulator final : public Simulator {
   }
 
   void start_game(std::uint64_t repetition) {
-    stretch_ = {stretch_.rewards, stretch_.arms};
+    stretch_.round = stretch_.arm = 0;
+    stretch_.is_chosen = false;
     handed_.assign(handed_.size(), {});
     counted_ = next_segment_ = 0;
     seating_.start_game(repetition);
@@ -162,6 +164,7 @@ class BanditSimulator final : public Simulator {
       const std::size_t seat = policy_.numbered_choice(static_cast<ChoiceNumber>(t));
       const double reward = dealer_.ahead(seat, t).front();
       dealer_.pull(seat, t, 1);
+      if (t < stretch_.noted_rounds) stretch_.noted[t] = static_cast<std::uint32_t>(seat);
       if (watcher_) watcher_({t, seating_.seats()[seat], reward, phase_name(), seat, rows_at(t)});
       delay_queue_.carry(*this, t, seat, reward);
     }
@@ -174,7 +177,7 @@ class BanditSimulator final : public Simulator {
 
   [[nodiscard]] std::string_view phase_name() const {
     const std::size_t phase = policy_.current_phase();
-    return phase < phase_series_.size() ? policy_.phase_names()[phase] : "";
+    return phase < phases_.size() ? phases_[phase] : "";
   }
 
   [[nodiscard]] double picked_best() const {
@@ -193,8 +196,7 @@ class BanditSimulator final : public Simulator {
       pulls_[seat] = dealer_.pulls(seat);
       pulls[seats[seat]].add(pulls_[seat]);
     }
-    tally.series(series::reward, 1)[0].add(dealer_.reward());
-    if (!contexts_change) tally.series(series::final_pick, 1)[0].add(picked_best());
+    scores_.end_game(dealer_.reward(), contexts_change ? 0 : picked_best(), tally);
 
     support_.resize(seats.size());
     if (!means_move && !contexts_change && policy_.support(support_)) {
@@ -220,13 +222,13 @@ class BanditSimulator final : public Simulator {
   Dealer dealer_;
   DelayQueue delay_queue_;
   Seating seating_;
+  std::span<const char* const> phases_;
+  HeldScores scores_;
+  Opening opening_;
   bool plays_stretches_;
-  detail::Stretch::State stretch_{nullptr, planned_.problem.arms};
+  detail::Rounds stretch_{nullptr, planned_.problem.arms};
   std::vector<detail::DrawnRewards> handed_;  // By seat, unless the dealer deals by pull.
-  std::vector<std::string> phase_series_;
-  std::vector<std::span<Sum>> phase_sums_;
-  std::vector<Score> scores_;  // By checkpoint.
-  std::vector<double> pulls_;  // By seat.
+  std::vector<double> pulls_;                 // By seat.
   std::vector<std::uint8_t> support_;
   std::uint64_t counted_ = 0;  // Rounds that the counter has been told of.
   std::size_t next_segment_ = 0;

@@ -10,8 +10,7 @@ ArmDealer::ArmDealer(const PlannedProblem& planned, std::uint64_t seed)
     : seed_(seed),
       horizon_(planned.problem.horizon),
       largest_block_(std::clamp<std::size_t>((1U << 20U) / planned.problem.arms, 8, 256)),
-      first_block_(
-          std::min<std::size_t>({horizon_ / planned.problem.arms + 3, 14, largest_block_})),
+      spare_draws_(std::min<std::size_t>(horizon_ / planned.problem.arms + 2, 12)),
       drawn_rewards_(planned.problem.arms),
       samplers_(planned.problem.arms),
       accounts_(planned.problem.arms) {
@@ -20,6 +19,11 @@ ArmDealer::ArmDealer(const PlannedProblem& planned, std::uint64_t seed)
 
 void ArmDealer::start_game(std::uint64_t repetition, const Lineup& lineup,
                            std::span<const std::size_t> seats) {
+  for (std::size_t arm = 0; lineup_ != nullptr && arm < accounts_.size(); ++arm) {
+    std::size_t& usual = samplers_[arm].usual_pulls;
+    const std::size_t step = 1 + usual / 8;
+    usual += pulls_in_segment(accounts_[arm]) >= static_cast<double>(usual) ? step : 0 - step;
+  }
   repetition_ = repetition;
   lineup_ = &lineup;
   seats_ = seats;
@@ -80,10 +84,12 @@ void ArmDealer::refill(std::size_t seat) {
     }
     sampler.arm->start(stream_key(seed_, repetition_, Stream::arm, arm, segment_));
   }
-  // Blocks start small, since most arms of a large problem are pulled a handful of times.
+  // A block costs about as much as 30 draws, and its size never changes them.
   const auto so_far = static_cast<std::size_t>(drawn);
-  const std::size_t size = std::min(std::clamp(so_far, first_block_, largest_block_),
-                                    std::max(horizon_, so_far + 1) - so_far);
+  const std::size_t wanted =
+      so_far == 0 ? sampler.usual_pulls + spare_draws_ : std::max(so_far, 2 * spare_draws_);
+  const std::size_t size =
+      std::min({wanted, largest_block_, std::max(horizon_, so_far + 1) - so_far});
   if (sampler.block.size() < size) sampler.block.resize(size);
   if (log_ != nullptr) {
     log_->arms[arm].draw(sampler.random, {sampler.block.data(), size});

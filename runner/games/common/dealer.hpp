@@ -43,6 +43,8 @@ class ArmDealer {
   detail::DrawnRewards* drawn_rewards() { return drawn_rewards_.data(); }
 
   [[nodiscard]] Score score() const;
+  /// What a pull of the seat adds to the regret, in this segment.
+  [[nodiscard]] double gap(std::size_t seat) const { return accounts_[seats_[seat]].gap; }
   /// The sum of the means of the pulls so far.
   [[nodiscard]] double reward() const;
   [[nodiscard]] double pulls(std::size_t seat) const {
@@ -63,6 +65,7 @@ class ArmDealer {
     std::unique_ptr<LoadedArm> arm;
     Random random;  ///< For an arm of a log, which no plugin draws.
     std::vector<double> block;
+    std::size_t usual_pulls = 0;  ///< About their median over the games so far.
   };
 
   [[nodiscard]] static double pulls_in_segment(const Account& account) {
@@ -75,7 +78,7 @@ class ArmDealer {
   std::uint64_t seed_;
   std::uint64_t horizon_;
   std::size_t largest_block_;
-  std::size_t first_block_;
+  std::size_t spare_draws_;  // How many more than its usual pulls an arm first draws.
   std::vector<detail::DrawnRewards> drawn_rewards_;  // By seat.
   std::vector<double> earlier_pulls_;                // By seat, in earlier segments.
   std::vector<ArmSampler> samplers_;                 // By arm.

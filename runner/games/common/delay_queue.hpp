@@ -1,8 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <manyarms/detail/fixed_delay.hpp>
 #include <memory>
 #include <vector>
 
@@ -12,26 +12,24 @@
 
 namespace manyarms {
 
-/// Holds rewards back. With delay d, the reward for choice t is due after choice t + d, and due
-/// rewards go out once there are `batch` of them. What is due when the game ends goes out then.
-/// If delays are drawn, rewards come in any order.
+/// Holds rewards back, as `detail::FixedDelay` says. If delays are drawn, rewards come in any
+/// order.
 class DelayQueue {
  public:
   explicit DelayQueue(const PlannedProblem& planned)
-      : delay_(planned.delay),
-        batch_(planned.batch),
-        horizon_(planned.problem.horizon),
-        ever_due_(horizon_ - std::min(delay_, horizon_)),
-        ring_size_(std::min(ever_due_, delay_ + batch_)),
+      : fixed_(planned.delay, planned.batch, planned.problem.horizon),
         random_(planned.delay_law ? std::make_unique<RandomDelays>(planned) : nullptr),
-        is_prompt_(delay_ == 0 && batch_ == 1 && !random_) {}
+        is_prompt_(planned.delay == 0 && planned.batch == 1 && !random_),
+        ring_(random_ ? 0 : fixed_.most_held()) {}
 
   [[nodiscard]] bool is_prompt() const { return is_prompt_; }
+  [[nodiscard]] bool is_random() const { return random_ != nullptr; }
+  /// For a loop that carries rewards itself. It is null if they are prompt, or delayed at random.
+  detail::FixedDelay* fixed() { return is_prompt_ || random_ ? nullptr : &fixed_; }
 
   void start_game(std::uint64_t seed, std::uint64_t repetition) {
     if (random_) random_->start_game(seed, repetition);
-    delivered_ = newest_ = oldest_ = 0;
-    next_delivery_ = round_of_delivery();
+    fixed_.start_game(ring_);
   }
 
   /// Call after each choice. A prompt queue keeps nothing, so it may be left out of some rounds.
@@ -40,27 +38,13 @@ class DelayQueue {
   void carry(Receiver& policy, std::uint64_t round, std::size_t seat, double reward) {
     if (is_prompt()) return policy.numbered_reward(seat, reward, static_cast<ChoiceNumber>(round));
     if (random_) return carry_at_random(policy, round, seat, reward);
-    if (round < ever_due_) {
-      if (newest_ == ring_.size()) ring_.emplace_back();
-      ring_[newest_] = {seat, reward};
-      newest_ = after(newest_);
-    } else {
-      give_up(policy, round);
-    }
-    if (round != next_delivery_) return;
-    for (; delivered_ + delay_ <= round; ++delivered_, oldest_ = after(oldest_)) {
-      const HeldReward& held = ring_[oldest_];
-      policy.numbered_reward(held.seat, held.reward, static_cast<ChoiceNumber>(delivered_));
-    }
-    next_delivery_ = round_of_delivery();
+    if (!fixed_.is_ever_due(round)) give_up(policy, round);
+    fixed_.carry(round, seat, reward, [&](std::size_t earlier, double late, std::uint64_t number) {
+      policy.numbered_reward(earlier, late, static_cast<ChoiceNumber>(number));
+    });
   }
 
  private:
-  struct HeldReward {
-    std::size_t seat;
-    double reward;
-  };
-
   template <class Receiver>
   [[gnu::noinline]] void carry_at_random(Receiver& policy, std::uint64_t round, std::size_t seat,
                                          double reward) {
@@ -75,25 +59,10 @@ class DelayQueue {
     if constexpr (requires { policy.never_rewarded(round); }) policy.never_rewarded(round);
   }
 
-  [[nodiscard]] std::size_t after(std::size_t place) const {
-    return place + 1 == ring_size_ ? 0 : place + 1;
-  }
-  [[nodiscard]] std::uint64_t round_of_delivery() const {
-    return std::min(delivered_ + delay_ + batch_, horizon_) - 1;
-  }
-
-  std::uint64_t delay_;
-  std::uint64_t batch_;
-  std::uint64_t horizon_;
-  std::uint64_t ever_due_;  // The rewards of later choices never are.
-  std::size_t ring_size_;
+  detail::FixedDelay fixed_;
   std::unique_ptr<RandomDelays> random_;
   bool is_prompt_;
-  std::vector<HeldReward> ring_;  // It grows to that size as it is first filled.
-  std::size_t newest_ = 0;        // Where the next reward goes.
-  std::size_t oldest_ = 0;
-  std::uint64_t delivered_ = 0;
-  std::uint64_t next_delivery_ = 0;
+  std::vector<detail::FixedDelay::Held> ring_;
 };
 
 }  // namespace manyarms

@@ -7,8 +7,9 @@
 namespace manyarms {
 
 double final_pick(std::span<const double> pulls, const Truth& truth, std::uint64_t horizon) {
-  std::vector<double> totals(pulls.size());
   const std::size_t segments = truth.starts.size();
+  if (segments == 1) return final_pick(pulls, truth.segment(0), 0);
+  std::vector<double> totals(pulls.size());
   for (std::size_t s = 0; s < segments && truth.starts[s] < horizon; ++s) {
     const std::uint64_t end = s + 1 < segments ? std::min(truth.starts[s + 1], horizon) : horizon;
     const auto rounds = static_cast<double>(end - truth.starts[s]);

@@ -41,10 +41,12 @@ std::string game_sample(const Results& results, const MakeSimulator& make_simula
   Tally tally;
   RoundCounter counter;
   counter.stop();
+  std::unique_ptr<Simulator> simulator;
   try {
-    make_simulator(id)->play(0, tally, counter);
+    simulator = make_simulator(id);
+    simulator->play(0, tally, counter);
   } catch (const RoundCounter::Stopped&) {
-    return pack(tally);
+    if (simulator) simulator->finish(tally);
   } catch (const std::exception& error) {
     return error.what();
   }

@@ -4,6 +4,7 @@
 
 #include "policies/common/least_sums.hpp"
 #include "tests/policies/all/every_policy.hpp"
+#include "tests/support/widths.hpp"
 
 namespace manyarms::test {
 namespace {
@@ -17,7 +18,7 @@ std::vector<std::size_t> pulls_in_game(LoadedPolicy& policy,
   std::vector<detail::DrawnRewards> drawn;
   drawn.reserve(rewards.size());
   for (const std::vector<double>& own : rewards) drawn.push_back({own.data(), own.data()});
-  detail::Stretch::State state{drawn.data(), drawn.size()};
+  detail::Rounds state{drawn.data(), drawn.size()};
   std::vector<std::size_t> pulls;
   for (state.end = 97; state.end + 37 < rewards.front().size(); state.end += 97) {
     while (in_stretches && state.round < state.end) {
@@ -69,6 +70,41 @@ TEST_CASE("a leader's walk ends where its index would, in long and close races")
   check("Gaussian(", gaussian_problem(means.size()), "lower=0");
   check("Poisson(", {.arms = means.size(), .high = infinity, .family = "poisson", .deviation = 0.8},
         "lower=0");
+}
+
+TEST_CASE("a sprint makes the scan's choices, through ties and near ties, in every vector width") {
+  constexpr std::size_t horizon = 2500;
+  for (const std::size_t arms : {2, 5, 16}) {
+    std::vector<double> means(arms);
+    for (std::size_t arm = 0; arm < arms; ++arm)
+      means[arm] = 0.1 + 0.01 * static_cast<double>(arm % 3);
+    // Single precision can't tell the arms apart at the first offset, nor hold the second.
+    for (const auto& [family, offset] : {std::pair{"Bernoulli(", 0.0},
+                                         {"Gaussian(", 0.0},
+                                         {"Gaussian(", 1e6},
+                                         {"Constant(", 0.0},
+                                         {"Constant(", 1e40}}) {
+      auto rewards = rewards_of(family, means, horizon);
+      for (std::vector<double>& own : rewards) {
+        for (double& reward : own) reward += offset;
+      }
+      Problem problem = gaussian_problem(arms);
+      problem.horizon = horizon;
+      for (const std::string spec :
+           {"UCB(lower=0, amplitude=1)", "klUCB(lower=-1, amplitude=3)", "UCBH", "EmpiricalMeans",
+            "Index(formula=\"mean - 3/sqrt(t)/sqrt(n)\")"}) {
+        CAPTURE(spec);
+        CAPTURE(arms);
+        const auto play = [&](bool in_stretches) {
+          LoadedPolicy policy(
+              bind_spec(bundled(), Kind::policy, parse_spec(spec), {.horizon = horizon}), problem);
+          return pulls_in_game(policy, rewards, in_stretches);
+        };
+        const std::vector<std::size_t> scanned = play(false);
+        for_each_width([&] { CHECK(play(true) == scanned); });
+      }
+    }
+  }
 }
 
 TEST_CASE("the least Bernoulli sum is within the level, and for a large count nearly on it") {

@@ -8,6 +8,7 @@
 
 #include "runner/run/ranks/wire.hpp"
 #include "tests/support/bandits.hpp"
+#include "tests/support/widths.hpp"
 
 using namespace manyarms;
 using namespace manyarms::test;
@@ -26,28 +27,62 @@ Played play_game(const Plan& plan, std::size_t cell, std::uint64_t repetition, b
   Played played;
   RoundCounter counter;
   const Watcher watcher = [&](const Round& round) { played.rounds.push_back(round); };
-  played.regret = make_bandit_simulator(plan, {0, cell}, watched ? watcher : Watcher())
-                      ->play(repetition, played.tally, counter);
+  const auto simulator = make_bandit_simulator(plan, {0, cell}, watched ? watcher : Watcher());
+  played.regret = simulator->play(repetition, played.tally, counter);
+  simulator->finish(played.tally);
   return played;
 }
 
 }  // namespace
 
-TEST_CASE("A game in stretches is the game played round by round") {
-  const Plan plan =
-      make_plan({.horizon = 20'000,
-                 .policies = {{"klUCB"}, {"SparseklUCB(sparsity=2)"}, {"Uniform"}, {"UCB"}},
-                 .problems = {sparse}},
-                bundled());
-  for (std::size_t cell = 0; cell < 4; ++cell) {
-    const Played watched = play_game(plan, cell, 3, true);
-    CHECK(pack(watched.tally) == pack(play_game(plan, cell, 3, false).tally));
-    REQUIRE(watched.rounds.size() == 20'000);
-    double regret = 0;
-    for (const Round& round : watched.rounds)
-      regret += 0.9 - plan.problems[0].lineup.means[round.arm];
-    CHECK(watched.regret == doctest::Approx(regret));
+TEST_CASE(
+    "A game in stretches is the game played round by round, and its curves count its rounds") {
+  std::vector<GivenProblem> problems(4, sparse);
+  problems[1].delay = 3;
+  problems[2].batch = 7;
+  problems[3].shuffle = true;
+  for (const GivenProblem& problem : problems) {
+    const Plan plan =
+        make_plan({.horizon = 6000,
+                   .policies = {{"klUCB"}, {"SparseklUCB(sparsity=2)"}, {"Uniform"}, {"UCB"}},
+                   .problems = {problem}},
+                  bundled());
+    const std::vector<std::uint64_t>& checkpoints = plan.problems[0].description.checkpoints;
+    for (std::size_t cell = 0; cell < 4; ++cell) {
+      const Played watched = play_game(plan, cell, 3, true);
+      CHECK(pack(watched.tally) == pack(play_game(plan, cell, 3, false).tally));
+      REQUIRE(watched.rounds.size() == 6000);
+      double regret = 0;
+      double best_pulls = 0;
+      std::size_t c = 0;
+      for (std::size_t t = 0; t < 6000; ++t) {
+        regret += 0.9 - plan.problems[0].lineup.means[watched.rounds[t].arm];
+        best_pulls += watched.rounds[t].arm == 0 ? 1 : 0;
+        if (t + 1 < checkpoints[c]) continue;
+        REQUIRE(watched.tally.sums.at("regret")[c].value() ==
+                doctest::Approx(regret).epsilon(1e-10));
+        REQUIRE(watched.tally.sums.at("best_pulls")[c++].value() == best_pulls);
+      }
+      CHECK(watched.regret == doctest::Approx(regret));
+    }
   }
+}
+
+TEST_CASE("Games that are added to a tally together give the bits that they give one by one") {
+  const Plan plan = make_plan(
+      {.horizon = 60, .policies = {{"SparseklUCB(sparsity=2)"}}, .problems = {sparse}}, bundled());
+  Tally singly;
+  for (std::uint64_t game = 0; game < 100; ++game)
+    singly.merge(play_game(plan, 0, game, false).tally);
+  for_each_width([&] {
+    Tally together;
+    RoundCounter counter;
+    const auto simulator = make_bandit_simulator(plan, {0, 0}, {});
+    for (std::uint64_t game = 0; game < 100; ++game) simulator->play(game, together, counter);
+    simulator->finish(together);
+    CHECK(pack(together) == pack(singly));
+    CHECK(pack_histograms(together.histograms) == pack_histograms(singly.histograms));
+  });
 }
 
 TEST_CASE("The n-th pull of an arm pays the same to every policy, and differs by repetition") {
@@ -98,6 +133,11 @@ TEST_CASE("A sum is the same in any order and grouping, and close to the exact o
     groups[2].merge(groups[0]);
     groups[1].merge(groups[2]);
     RC_ASSERT(groups[1].value() == forwards.value());
+    Sum in_vectors;
+    in_vectors.add_all(std::span(terms).first(terms.size() / 2));
+    in_vectors.add_all(std::span(terms).subspan(terms.size() / 2));
+    using Bytes = std::array<char, sizeof(Sum)>;
+    RC_ASSERT(std::bit_cast<Bytes>(in_vectors) == std::bit_cast<Bytes>(forwards));
     RC_ASSERT(std::abs(forwards.value() - exact) <= 1e-15 * size);
   });
 }

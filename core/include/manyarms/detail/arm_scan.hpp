@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <limits>
 #include <manyarms/detail/lanes.hpp>
+#include <manyarms/detail/tie_order.hpp>
 #include <manyarms/random.hpp>
 #include <manyarms/record.hpp>
 #include <span>
@@ -37,8 +38,10 @@ class ArmScan {
         hints_(std::bit_ceil(8 * records.size())),
         hint_shift_(64 - std::countr_zero(hints_.size())) {}
 
-  /// Every record must be empty.
-  [[gnu::noinline]] void reset() {
+  /// Every record must be empty. If an order is given, it keeps it, and draws among tied arms by
+  /// it.
+  [[gnu::noinline]] void reset(TieOrder* order = nullptr) {
+    order_ = order;
     for (std::size_t row = 0; row < table_.rows(); ++row) {
       rows_[row].arms.clear();
       rows_[row].record = no_record;
@@ -63,11 +66,15 @@ class ArmScan {
 
   /// Call when the record of an arm other than the leader changes.
   [[gnu::noinline]] void touch(std::size_t arm) {
-    Place& place = places_[arm];
-    if (place.is_changed) return;
-    if (place.row != none) leave(place.row, place.position);
-    place.is_changed = true;
-    changed_.push_back(static_cast<Number>(arm));
+    put_last(arm);
+    set_aside(arm);
+  }
+
+  /// Call after a sprint, which may have changed any record, and has kept the order itself.
+  void touch_all() {
+    if (changed_.size() == places_.size()) return;
+    leader_ = nobody;
+    for (std::size_t arm = 0; arm < places_.size(); ++arm) set_aside(arm);
   }
 
   void allow(std::size_t arm, bool allowed) {
@@ -106,6 +113,7 @@ class ArmScan {
   /// the row's `value_of(terms)`, and otherwise `Columns::absent`.
   template <class TermsOf, class ValueOf>
   [[gnu::always_inline]] double depose(const TermsOf& terms_of, const ValueOf& value_of) {
+    put_last(leader_);
     const std::size_t row = enter(leader_, terms_of);
     leader_ = nobody;
     return row == none ? Columns::absent : table_.columns().values[row] = value_of(table_.at(row));
@@ -114,7 +122,9 @@ class ArmScan {
   /// Makes a leader of one of the row's arms, drawn uniformly. There must be no leader.
   [[gnu::always_inline]] std::size_t elect(std::size_t row, Random& random) {
     const std::size_t size = rows_[row].arms.size();
-    return leader_ = leave(row, size > 1 ? random.below(size) : 0);
+    if (size == 1) return crown(leave(row, 0));
+    if (order_ == nullptr) return crown(leave(row, random.below(size)));
+    return elect_in_order(bits_of(row), random);
   }
 
   /// Elects uniformly among the arms of highest `index_of(row)`, which is asked only of a row that
@@ -215,18 +225,52 @@ class ArmScan {
     return arm;
   }
 
+  void put_last(std::size_t arm) {
+    if (order_ != nullptr) order_->put_last(arm);
+  }
+
+  void set_aside(std::size_t arm) {
+    Place& place = places_[arm];
+    if (place.is_changed) return;
+    if (place.row != none) leave(place.row, place.position);
+    place.is_changed = true;
+    changed_.push_back(static_cast<Number>(arm));
+  }
+
+  std::size_t crown(std::size_t arm) {
+    put_last(arm);
+    return leader_ = arm;
+  }
+
+  [[nodiscard]] unsigned bits_of(std::size_t row) const {
+    unsigned bits = 0;
+    for (const Number arm : rows_[row].arms) bits |= 1U << arm;
+    return bits;
+  }
+
+  [[gnu::noinline]] std::size_t elect_in_order(unsigned tied, Random& random) {
+    const Place& place = places_[order_->draw(tied, random)];
+    return crown(leave(place.row, place.position));
+  }
+
   [[gnu::noinline]] std::size_t elect_among_winners(Random& random) {
     if (winners_.empty()) throw std::logic_error("no arm is allowed");
     std::size_t tied = 0;
     for (const Number row : winners_) tied += rows_[row].arms.size();
+    if (order_ != nullptr && tied > 1) {
+      unsigned bits = 0;
+      for (const Number row : winners_) bits |= bits_of(row);
+      return elect_in_order(bits, random);
+    }
     std::size_t position = tied > 1 ? random.below(tied) : 0;
     const Number* row = winners_.data();
     while (position >= rows_[*row].arms.size()) position -= rows_[*row++].arms.size();
-    return leader_ = leave(*row, position);
+    return crown(leave(*row, position));
   }
 
   const Lanes* lanes_;
   std::span<const Record> records_;
+  TieOrder* order_ = nullptr;
   std::size_t leader_ = nobody;
   std::size_t free_ = none;  // The first of a list of rows with no arm.
   TermTable table_;

@@ -66,8 +66,11 @@ struct LaneStreams {
   std::array<std::array<std::uint32_t, count>, 4> words;
 };
 
+struct Rounds;
+struct Sprint;
+
 struct Lanes {
-  static constexpr const char* id = "manyarms.private.lanes/2";
+  static constexpr const char* id = "manyarms.private.lanes/3";
 
   /// Sets each row's value from its terms and from x and y.
   using Scan = TopTwo (*)(const Columns& columns, double x, double y);
@@ -94,6 +97,9 @@ struct Lanes {
   /// win.
   TopTwo (*gamma_ratios)(const Columns& columns, const float* draws, const float* u,
                          RowBits& marks);
+
+  /// See `Sprint`.
+  bool (*sprint)(Sprint& sprint, Rounds& rounds);
 };
 
 /// The storage of `Columns`.

@@ -80,7 +80,8 @@ class AnyFormula {
 /// computed at the true t.
 class LazySelection {
  public:
-  explicit LazySelection(const AnyFormula& formula) : formula_(formula) {}
+  /// The lease must stay in place.
+  LazySelection(const AnyFormula& formula, Lease& lease) : formula_(formula), lease_(lease) {}
 
   /// Starts afresh, with every arm allowed. The records must stay in place.
   [[gnu::noinline]] void reset(std::span<const Record> records) {
@@ -88,7 +89,7 @@ class LazySelection {
     classes_.reset(records.size());
     ladder_.clear();
     leader_ = nobody;
-    lease_.end = crowd_before_ = 0;
+    crowd_before_ = 0;
     for (std::size_t arm = 0; arm < records.size(); ++arm) {
       const Id id = classes_.insert(arm, records[arm]);
       if (id != ArmClasses::none) ladder_.enter(id, [](Id, const Time&) { return infinite; });
@@ -104,19 +105,17 @@ class LazySelection {
 
   [[gnu::noinline]] void add(std::size_t arm) {
     enter(arm);
-    lease_.end = crowd_before_ = 0;
+    crowd_before_ = 0;
   }
 
   void remove(std::size_t arm) {
     if (arm == leader_) {
       leader_ = nobody;
-      lease_.end = crowd_before_ = 0;
+      crowd_before_ = 0;
     } else {
       classes_.erase(arm);
     }
   }
-
-  [[nodiscard]] const Lease& lease() const { return lease_; }
 
   /// The choice, where the lease can't tell it. `t` never falls within a game.
   std::size_t reconsider(std::uint64_t t, Random& random) {
@@ -167,7 +166,7 @@ class LazySelection {
     classes_.erase(arm);
     if (leader_ != nobody) enter(leader_);
     leader_ = arm;
-    lease_.end = crowd_before_ = 0;
+    crowd_before_ = 0;
   }
 
   /// Whether a record's index is now above that of every class on the ladder.
@@ -269,14 +268,13 @@ class LazySelection {
     if (leader_ == nobody || !beats_all(records_[leader_], t)) {
       elect_leader(t, random);
     }
-    lease_.leader = leader_;
     lease_.threshold = ladder_.top();
     lease_.end = records_[leader_].pulls == 0 || crowd_before_ > 0 ? 0 : ladder_.end();
     return leader_;
   }
 
   AnyFormula formula_;
-  Lease lease_;
+  Lease& lease_;
   std::uint64_t crowd_before_ = 0;  // Before this round, `crowd_` beats every other bound.
   Id crowd_ = 0;
   std::size_t leader_ = nobody;

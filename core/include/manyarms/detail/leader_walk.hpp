@@ -79,7 +79,7 @@ class LeaderWalk {
 
  private:
   /// Fewer rounds than this cost less one by one than a line does.
-  static constexpr std::size_t shortest_walk = 8;
+  static constexpr std::size_t shortest_walk = 16;
   static constexpr std::size_t until_next_line = 6;
 
   template <class Formula>

@@ -7,6 +7,7 @@
 #include <manyarms/arm.hpp>
 #include <manyarms/detail/between.hpp>
 #include <manyarms/detail/host_setup.hpp>
+#include <manyarms/detail/play_rounds.hpp>
 #include <manyarms/detail/streak.hpp>
 #include <manyarms/detail/stretch.hpp>
 #include <manyarms/player.hpp>
@@ -83,67 +84,17 @@ struct ExportedPolicy : Instance<P> {
   using Base::Base;
   static constexpr std::uint32_t kind = MANYARMS_KIND_POLICY;
 
-  static std::size_t choose(P& policy, ChoiceNumber number) {
-    if constexpr (std::is_same_v<decltype(&P::numbered_choice),
-                                 decltype(&Policy::numbered_choice)>) {
-      return policy.P::choice();
-    } else {
-      return policy.P::numbered_choice(number);
-    }
-  }
-
-  static void pay(P& policy, std::size_t arm, double reward, ChoiceNumber number) {
-    if constexpr (std::is_same_v<decltype(&P::numbered_reward),
-                                 decltype(&Policy::numbered_reward)>) {
-      policy.P::get_reward(arm, reward);
-    } else {
-      policy.P::numbered_reward(arm, reward, number);
-    }
-  }
-
   static manyarms_status choice(void* self, std::int64_t number, std::size_t* arm) {
-    return Base::call(self, [&](P& policy) { *arm = choose(policy, number); });
+    return Base::call(self, [&](P& policy) { *arm = choose_directly(policy, number); });
   }
 
   static manyarms_status get_reward(void* self, std::size_t arm, double reward,
                                     std::int64_t number) {
-    return Base::call(self, [&](P& policy) { pay(policy, arm, reward, number); });
+    return Base::call(self, [&](P& policy) { pay_directly(policy, arm, reward, number); });
   }
 
-  static void play_rounds(P& policy, Stretch::State& state) {
-    DrawnRewards* const rewards = state.rewards;
-    const std::uint64_t end = state.end;
-    std::size_t arm = state.arm;
-    bool is_chosen = std::exchange(state.is_chosen, false);
-    for (std::uint64_t round = state.round; round < end; state.round = ++round) {
-      if (!std::exchange(is_chosen, false)) {
-        [[maybe_unused]] const std::size_t last = arm;
-        arm = choose(policy, static_cast<ChoiceNumber>(round));
-        if constexpr (plays_streaks<P>) {
-          if (arm == last)
-            state.round = round += play_streak(policy, arm, rewards[arm], end - round);
-        }
-      }
-      if (arm >= state.arms || rewards[arm].next == rewards[arm].end) [[unlikely]] {
-        state.is_chosen = true;
-        break;
-      }
-      pay(policy, arm, *rewards[arm].next++, static_cast<ChoiceNumber>(round));
-    }
-    state.arm = arm;
-  }
-
-  /// A streak ends with a choice, so the last of the rounds is never part of one.
-  static std::size_t play_streak(P& policy, std::size_t arm, DrawnRewards& rewards,
-                                 std::uint64_t rounds) {
-    const auto most = std::min(static_cast<std::size_t>(rewards.end - rewards.next), rounds - 1);
-    const std::size_t used = most > 0 ? policy.play_streak(arm, Upcoming{{rewards.next, most}}) : 0;
-    rewards.next += used;
-    return used;
-  }
-
-  static manyarms_status play_stretch(void* self, Stretch::State* state) {
-    return Base::call(self, [&](P& policy) { play_rounds(policy, *state); });
+  static manyarms_status play_stretch(void* self, Rounds* rounds) {
+    return Base::call(self, [&](P& policy) { play_rounds(policy, *rounds); });
   }
 
   static manyarms_status index_at(void* self, std::size_t arm, std::uint64_t t, double* index) {

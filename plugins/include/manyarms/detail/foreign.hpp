@@ -114,7 +114,7 @@ class ForeignPolicy : public NumberedPolicy {
   [[nodiscard]] bool plays_stretches() const { return stretch_ != nullptr; }
 
   /// As `Stretch::play`, but a choice that is no arm is refused.
-  void play_stretch(Stretch::State& state) {
+  void play_stretch(Rounds& state) {
     child_.check(stretch_->play(self_, &state));
     if (state.arm >= arms_) [[unlikely]] {
       child_.refuse_arm(state.arm, arms_);

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <manyarms/detail/leader_walk.hpp>
+#include <manyarms/detail/rounds.hpp>
 #include <type_traits>
 
 namespace manyarms::detail {
@@ -24,6 +25,13 @@ template <class P>
 concept plays_streaks = requires(P& policy) {
   policy.play_streak(std::size_t{}, Upcoming{});
   requires knows_the_play<P, &P::play_streak>;
+};
+
+/// The same for rounds on any arms: see `Sprint`.
+template <class P>
+concept plays_sprints = requires(P& policy, Rounds& rounds) {
+  policy.play_sprint(rounds);
+  requires knows_the_play<P, &P::play_sprint>;
 };
 
 }  // namespace manyarms::detail

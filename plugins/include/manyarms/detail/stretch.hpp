@@ -5,33 +5,16 @@
 
 #include <manyarms/abi.h>
 
-#include <cstddef>
-#include <cstdint>
+#include <manyarms/detail/rounds.hpp>
 
 namespace manyarms::detail {
 
-/// What an arm's next pulls will pay. It may be empty.
-struct DrawnRewards {
-  const double* next = nullptr;
-  const double* end = nullptr;
-};
-
 struct Stretch {
-  static constexpr const char* id = "manyarms.private.stretch/1";
+  static constexpr const char* id = "manyarms.private.stretch/2";
 
-  struct State {
-    DrawnRewards* rewards;  ///< One for each arm.
-    std::size_t arms;
-    std::uint64_t round = 0;  ///< The next to be paid. It is also the number of that choice.
-    std::uint64_t end = 0;
-    std::size_t arm = 0;     ///< The last choice.
-    bool is_chosen = false;  ///< Whether that is the choice of `round`.
-  };
-
-  /// Takes the policy's choice and gives it that arm's next reward, in turn, until `round` is
-  /// `end`. It stops sooner, with `is_chosen` set, at a choice that has no reward left or is no
-  /// arm. `round` is set on failure too. The policy sees no reward before its time.
-  manyarms_status (*play)(void* self, State* state);
+  /// Plays the rounds, and also stops with `is_chosen` set at a choice that is no arm. `round` is
+  /// set on failure too. No reward affects a choice before its time.
+  manyarms_status (*play)(void* self, Rounds* rounds);
 };
 
 }  // namespace manyarms::detail

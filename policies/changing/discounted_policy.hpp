@@ -1,4 +1,4 @@
-// Index policies whose past fades: a memory (a window or a discount) times a confidence bound.
+// Index policies that discount their past, and their two confidence bounds.
 #pragma once
 
 #include <algorithm>
@@ -6,25 +6,22 @@
 #include <cstdint>
 #include <manyarms/divergence.hpp>
 #include <manyarms/policy.hpp>
-#include <utility>
 #include <vector>
 
-#include "policies/changing/fading_search.hpp"
+#include "policies/changing/discount_search.hpp"
 #include "policies/common/arm_set.hpp"
 #include "policies/common/memory_span.hpp"
 
 namespace manyarms {
 
-/// m + √(α·level / (Divisor·N)).
-template <int Divisor>
+/// m + √(α·level / 2N).
 class RootBound {
  public:
   static Parameters parameters() {
     return {Parameter::number("alpha", "1", "Exploration factor").above(0)};
   }
 
-  explicit RootBound(const Setup& setup) : RootBound(setup.number("alpha")) {}
-  explicit RootBound(double alpha) : factor_(alpha / Divisor) {}
+  explicit RootBound(const Setup& setup) : factor_(setup.number("alpha") / 2) {}
 
   [[nodiscard]] double index(const Record& arm, double level) const {
     return arm.mean() + std::sqrt(factor_ * level / arm.pulls);
@@ -77,38 +74,26 @@ class KlBound {
   double c_;
 };
 
-/// Plays the highest `Bound::index`, ties uniformly, and first any arm of which `Memory` holds
-/// nothing. `Memory` has
-///
-///     using Search = KeptBounds;                        // Or CountOrder.
-///     void reset(std::size_t arms);
-///     std::size_t add(std::size_t arm, double reward);  // Returns the other arm changed, or this.
-///     void forget(std::size_t arm);
-///     Record operator[](std::size_t arm) const;
-///     double weight(std::uint64_t t) const;             // Its total weight after t rewards.
-///     std::uint64_t steady_from() const;                // From this t on, the weight stays.
-///     double length() const;                            // How many rewards it remembers now.
-///     MemorySpan span() const;
-template <class Memory, class Bound>
-class FadingPolicy : public Policy {
+/// Plays the highest `Bound::index`, ties uniformly, and first any arm with no reward.
+template <class Bound>
+class DiscountedPolicy : public Policy {
  public:
   static Parameters parameters() {
-    return Memory::parameters() + Bound::parameters() + Scale::fitted_parameters();
+    return Parameters{
+               discount_parameter(),
+               Parameter::boolean("useRealDiscount", "true", "Has no effect, as in SMPyBandits")} +
+           Bound::parameters() + Scale::fitted_parameters();
   }
 
-  explicit FadingPolicy(const Setup& setup) : FadingPolicy(setup, Memory(setup), Bound(setup)) {}
-  FadingPolicy(const Setup& setup, Memory memory, Bound bound)
-      : setup_(setup),
-        arms_(setup.problem().arms),
-        scale_(setup),
-        memory_(std::move(memory)),
-        bound_(bound) {}
+  explicit DiscountedPolicy(const Setup& setup) : DiscountedPolicy(setup, discount_of(setup)) {}
+  DiscountedPolicy(const Setup& setup, double gamma)
+      : setup_(setup), arms_(setup.problem().arms), scale_(setup), memory_(gamma), bound_(setup) {}
 
   void start_game(const Key& key) override {
     random_ = Random(key);
     memory_.reset(arms_);
     rewards_ = 0;
-    level_ = later_level_ = 0;
+    level_ = 0;
     search_.reset(arms_);
     allowed_.assign(arms_, 1);
     unknown_.reset(arms_);
@@ -117,16 +102,13 @@ class FadingPolicy : public Policy {
 
   std::size_t choice() override {
     if (unknown_.size() > 0) return unknown_[random_.below(unknown_.size())];
-    if (level_ > later_level_) later_level_ = std::max(level_, level_at(rewards_ + rewards_ / 16));
-    return search_.highest(
-        FadingRound<Memory, Bound>{memory_, bound_, allowed_, level_, later_level_}, random_);
+    return search_.highest(DiscountedRound<Bound>{memory_, bound_, allowed_, level_}, random_);
   }
 
   void get_reward(std::size_t arm, double reward) override {
-    const std::size_t other = memory_.add(arm, scale_(reward));
+    memory_.add(arm, scale_(reward));
     search_.note_change(memory_, arm);
     if (unknown_.contains(arm)) classify(arm);
-    if (other != arm) note_change(other);
     if (++rewards_ > memory_.steady_from()) return;
     level_ = rewards_ <= first_levels_.size() ? first_levels_[rewards_ - 1] : level_at(rewards_);
     if (rewards_ > first_levels_.size() && rewards_ <= 4096) first_levels_.push_back(level_);
@@ -143,13 +125,13 @@ class FadingPolicy : public Policy {
 
   void allow(std::size_t arm, bool allowed) override {
     allowed_[arm] = allowed ? 1 : 0;
-    search_.note_allowed();
     classify(arm);
   }
 
   void forget(std::size_t arm) override {
     memory_.forget(arm);
-    note_change(arm);
+    search_.note_change(memory_, arm);
+    classify(arm);
   }
 
   void diagnose(Notes& notes) const override {
@@ -159,11 +141,11 @@ class FadingPolicy : public Policy {
   }
 
   void warn(const Truth& truth, Notes& warnings) const override {
-    warn_of_short_memory(setup_, truth, memory_.span(), warnings);
+    warn_of_short_memory(setup_, truth, span(), warnings);
   }
 
   [[nodiscard]] Learning how_it_learns() const override {
-    return {.needs_choices = false, .is_random = false, .memory = memory_.length()};
+    return {.needs_choices = false, .is_random = false, .memory = span().rewards};
   }
 
  private:
@@ -171,10 +153,7 @@ class FadingPolicy : public Policy {
     return std::log(std::max(1.0, memory_.weight(std::min(t, memory_.steady_from()))));
   }
 
-  void note_change(std::size_t arm) {
-    search_.note_change(memory_, arm);
-    classify(arm);
-  }
+  [[nodiscard]] MemorySpan span() const { return MemorySpan::of_discount(memory_.gamma()); }
 
   void classify(std::size_t arm) {
     unknown_.set(arm, allowed_[arm] != 0 && memory_[arm].pulls == 0);
@@ -183,13 +162,12 @@ class FadingPolicy : public Policy {
   const Setup& setup_;
   std::size_t arms_;
   Scale scale_;
-  Memory memory_;
+  Discount memory_;
   Bound bound_;
   std::uint64_t rewards_ = 0;
   double level_ = 0;
-  double later_level_ = 0;
   std::vector<double> first_levels_;  // From t = 1. They are the same in every game.
-  typename Memory::Search search_;
+  CountOrder search_;
   std::vector<std::uint8_t> allowed_;
   ArmSet unknown_;  // Allowed, and with an infinite index.
   Random random_;

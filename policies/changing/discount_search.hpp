@@ -1,5 +1,5 @@
-// How `FadingPolicy` finds the highest index, exactly, without computing most of them. Both ways
-// rest on this: an index never falls as the mean or the level rises, nor rises with the count.
+// How `DiscountedPolicy` finds the highest index, exactly, without computing most of them. It rests
+// on this: an index never falls as the mean or the level rises, nor rises with the count.
 #pragma once
 
 #include <algorithm>
@@ -14,19 +14,20 @@
 #include <span>
 #include <vector>
 
+#include "policies/changing/discount.hpp"
+
 namespace manyarms {
 
 /// Keeps rounding from hiding a tie.
 inline double rounding_margin(double index) { return 1e-9 * (1 + std::abs(index)); }
 
 /// What a search reads. Every allowed arm has a count above 0.
-template <class Memory, class Bound>
-struct FadingRound {
-  const Memory& memory;
+template <class Bound>
+struct DiscountedRound {
+  const Discount& memory;
   const Bound& bound;
   std::span<const std::uint8_t> allowed;
   double level;
-  double later_level;  ///< At least `level`. It seldom changes.
 
   [[nodiscard]] double index(std::size_t arm) const { return bound.index(memory[arm], level); }
 
@@ -39,86 +40,13 @@ struct FadingRound {
   }
 };
 
-/// For a window, where a reward changes two records at most. Each arm keeps its index at
-/// `later_level` as a bound, and mostly the last choice is above all the others'.
-class KeptBounds {
- public:
-  void reset(std::size_t arms) {
-    bounds_.assign(arms, infinity);
-    last_ = 0;
-    rivals_ = infinity;
-  }
-
-  template <class Memory>
-  void note_change(const Memory& /*memory*/, std::size_t arm) {
-    bounds_[arm] = infinity;
-    if (arm != last_) rivals_ = infinity;
-  }
-  void note_allowed() { rivals_ = infinity; }
-
-  template <class Round>
-  std::size_t highest(const Round& round, Random& random) {
-    if (round.later_level != level_ || rivals_ == infinity) bound_rivals(round);
-    if (round.allowed[last_] != 0 &&
-        round.bound.exceeds(round.memory[last_], round.level, rivals_)) {
-      return last_;
-    }
-    const std::size_t winner = contest(round, random);
-    if (winner != last_) rivals_ = infinity;
-    return last_ = winner;
-  }
-
- private:
-  template <class Round>
-  void bound_rivals(const Round& round) {
-    if (round.later_level != level_) std::ranges::fill(bounds_, infinity);
-    level_ = round.later_level;
-    double rivals = -infinity;
-    for (std::size_t arm = 0; arm < bounds_.size(); ++arm) {
-      if (arm == last_ || round.allowed[arm] == 0) continue;
-      if (bounds_[arm] == infinity) [[unlikely]] {
-        const double index = round.bound.index(round.memory[arm], level_);
-        bounds_[arm] = index + rounding_margin(index);
-      }
-      rivals = std::max(rivals, bounds_[arm]);
-    }
-    rivals_ = rivals;
-  }
-
-  template <class Round>
-  std::size_t contest(const Round& round, Random& random) {
-    Argmax best(random);
-    // Once the level has stopped rising, some rival is within rounding of its bound.
-    double highest = round.level == level_ ? rivals_ - 2 * rounding_margin(rivals_) : -infinity;
-    Record known;  // Rivals are often equal.
-    double index = 0;
-    const auto offer = [&](std::size_t arm) {
-      if (round.allowed[arm] == 0 || bounds_[arm] < highest) return;
-      if (const Record record = round.memory[arm]; record != known) {
-        known = record;
-        index = round.index(arm);
-      }
-      highest = std::max(highest, index);
-      best.offer(arm, index);
-    };
-    for (std::size_t arm = last_; arm < bounds_.size(); ++arm) offer(arm);
-    for (std::size_t arm = 0; arm < last_; ++arm) offer(arm);
-    return best.arm();
-  }
-
-  std::vector<double> bounds_;  // +∞ if not known.
-  double rivals_ = infinity;    // The highest of them but for that of `last_`; likewise.
-  double level_ = 0;
-  std::size_t last_ = 0;
-};
-
 /// An index is concave in level / count, so it stays under a line that touches it.
 struct Tangent {
   double height = infinity;
   double slope = 0;
 };
 
-/// For a discount among few arms. Each keeps a tangent near the winning index, and mostly the arm
+/// Among few arms, each keeps a tangent near the winning index, and mostly the arm
 /// with the highest is above all the others'.
 class KeptTangents {
  public:
@@ -169,13 +97,8 @@ class KeptTangents {
   double near_ = 0;
 };
 
-/// For a discount, which moves every index but keeps the arms' order by count. In that order, an
-/// arm loses if an earlier one with as high a mean has lost. `Memory` also has
-///
-///     double mean(std::size_t arm) const;
-///     double rank(std::size_t arm) const;  // The count times `unit()`.
-///     double unit() const;
-///     std::uint64_t rescalings() const;  // How often all ranks have changed.
+/// A discount moves every index, but keeps the arms' order by count. In that order, an arm loses if
+/// an earlier one with as high a mean has lost.
 class CountOrder {
  public:
   void reset(std::size_t arms) {
@@ -186,10 +109,7 @@ class CountOrder {
     tangents_.reset(arms);
   }
 
-  static void note_allowed() {}
-
-  template <class Memory>
-  void note_change(const Memory& memory, std::size_t arm) {
+  void note_change(const Discount& memory, std::size_t arm) {
     top_mean_ = std::max(top_mean_, memory.mean(arm));
     tangents_.note_change(arm);
     const double rank = memory.rank(arm);
