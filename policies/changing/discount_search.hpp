@@ -7,11 +7,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <manyarms/argmax.hpp>
+#include <manyarms/detail/arm_scan.hpp>
 #include <manyarms/kl.hpp>
 #include <manyarms/record.hpp>
 #include <numeric>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "policies/changing/discount.hpp"
@@ -46,52 +48,62 @@ struct Tangent {
   double slope = 0;
 };
 
-/// Among few arms, each keeps a tangent near the winning index, and mostly the arm
+/// Each arm keeps a tangent near the winning index. One scan reads them, and mostly the arm
 /// with the highest is above all the others'.
 class KeptTangents {
  public:
-  void reset(std::size_t arms) {
-    tangents_.assign(arms, {});
-    near_ = 0;
+  KeptTangents(const detail::Lanes* lanes, std::size_t arms)
+      : lanes_(arms <= most_arms ? lanes : nullptr), lines_(lanes_ == nullptr ? 0 : arms) {
+    if (lanes_ != nullptr) lines_.resize(arms);
   }
-  void note_change(std::size_t arm) { tangents_[changed_ = arm] = {}; }
+
+  [[nodiscard]] bool serves() const { return lanes_ != nullptr; }
+
+  void reset() {
+    for (std::size_t arm = 0; arm < lines_.rows(); ++arm) note_change(arm, true);
+    near_ = 0;
+    rescalings_ = 0;
+  }
+  void note_change(std::size_t arm, bool is_allowed) {
+    if (serves())
+      lines_.set(changed_ = arm, {is_allowed ? Scan::unbounded : detail::Columns::absent});
+  }
 
   template <class Round>
   std::optional<std::size_t> clear_winner(const Round& round) {
     // Slopes are by rank, and ranks shrink when the unit starts again.
-    if (round.memory.rescalings() != rescalings_) reset(tangents_.size());
-    rescalings_ = round.memory.rescalings();
-    touch(round, changed_);
+    if (std::exchange(rescalings_, round.memory.rescalings()) != round.memory.rescalings()) {
+      for (std::size_t arm = 0; arm < lines_.rows(); ++arm)
+        note_change(arm, round.allowed[arm] != 0);
+    }
+    if (round.allowed[changed_] != 0) touch(round, changed_);
     for (int tries = 0; tries < 4; ++tries) {
-      std::size_t top = 0;
-      double first = -infinity;
-      double second = -infinity;
-      const double z = round.level * round.memory.unit();
-      for (std::size_t arm = 0; arm < tangents_.size(); ++arm) {
-        if (round.allowed[arm] == 0) continue;
-        const double bound = tangents_[arm].height + tangents_[arm].slope * z;
-        top += (arm - top) * static_cast<std::size_t>(bound > first);
-        second = std::max(second, std::min(first, bound));
-        first = std::max(first, bound);
-      }
-      if (first == -infinity) break;
-      near_ = second < round.bound.ceiling() ? second : round.index(top);
-      if (round.surely_exceeds(round.memory[top], second)) return top;
+      const detail::TopTwo lines =
+          lanes_->line(lines_.columns(), round.level * round.memory.unit(), 0);
+      if (lines.first < -1e300) break;
+      const std::size_t top = lines.first_row();
+      const bool is_bounded = std::abs(lines.second) < 1e300;
+      near_ = is_bounded && lines.second < round.bound.ceiling() ? lines.second : round.index(top);
+      if (is_bounded && round.surely_exceeds(round.memory[top], lines.second)) return top;
       touch(round, top);
     }
     return {};
   }
 
  private:
+  using Scan = detail::ArmScan;
+  static constexpr std::size_t most_arms = 400;
+
   template <class Round>
   void touch(const Round& round, std::size_t arm) {
     const double mean = round.memory.mean(arm);
     if (!(mean + 1e-4 < near_ && near_ < round.bound.ceiling())) return;
-    tangents_[arm] = round.bound.tangent(mean, near_);
-    tangents_[arm].slope /= round.memory.rank(arm);
+    const Tangent tangent = round.bound.tangent(mean, near_);
+    lines_.set(arm, Scan::sound({tangent.height, tangent.slope / round.memory.rank(arm)}));
   }
 
-  std::vector<Tangent> tangents_;
+  const detail::Lanes* lanes_;
+  detail::TermTable lines_;
   std::size_t changed_ = 0;
   std::uint64_t rescalings_ = 0;
   double near_ = 0;
@@ -101,17 +113,20 @@ class KeptTangents {
 /// an earlier one with as high a mean has lost.
 class CountOrder {
  public:
-  void reset(std::size_t arms) {
-    order_.resize(arms);
+  CountOrder(const detail::Lanes* lanes, std::size_t arms) : order_(arms), tangents_(lanes, arms) {}
+
+  void reset() {
     std::iota(order_.begin(), order_.end(), 0);
     top_mean_ = -infinity;
     was_at_ceiling_ = was_near_ceiling_ = false;
-    tangents_.reset(arms);
+    tangents_.reset();
   }
 
-  void note_change(const Discount& memory, std::size_t arm) {
+  void note_allowed(std::size_t arm, bool is_allowed) { tangents_.note_change(arm, is_allowed); }
+
+  void note_change(const Discount& memory, std::size_t arm, bool is_allowed) {
     top_mean_ = std::max(top_mean_, memory.mean(arm));
-    tangents_.note_change(arm);
+    tangents_.note_change(arm, is_allowed);
     const double rank = memory.rank(arm);
     order_.erase(std::find(order_.begin(), order_.end(), arm));  // `ranges::find` isn't unrolled.
     const auto before = std::find_if(order_.rbegin(), order_.rend(),
@@ -127,7 +142,7 @@ class CountOrder {
       const std::size_t arm = random.below(order_.size());
       if (round.allowed[arm] != 0 && round.index(arm) == round.bound.ceiling()) return arm;
     }
-    if (!was_near_ceiling_ && order_.size() <= 64) {
+    if (!was_near_ceiling_ && tangents_.serves()) {
       if (const auto winner = tangents_.clear_winner(round)) return *winner;
     }
     return scan(round, random);

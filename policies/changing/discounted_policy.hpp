@@ -87,14 +87,19 @@ class DiscountedPolicy : public Policy {
 
   explicit DiscountedPolicy(const Setup& setup) : DiscountedPolicy(setup, discount_of(setup)) {}
   DiscountedPolicy(const Setup& setup, double gamma)
-      : setup_(setup), arms_(setup.problem().arms), scale_(setup), memory_(gamma), bound_(setup) {}
+      : setup_(setup),
+        arms_(setup.problem().arms),
+        scale_(setup),
+        memory_(gamma),
+        bound_(setup),
+        search_(setup.lanes(), arms_) {}
 
   void start_game(const Key& key) override {
     random_ = Random(key);
     memory_.reset(arms_);
     rewards_ = 0;
     level_ = 0;
-    search_.reset(arms_);
+    search_.reset();
     allowed_.assign(arms_, 1);
     unknown_.reset(arms_);
     for (std::size_t arm = 0; arm < arms_; ++arm) unknown_.set(arm, true);
@@ -107,11 +112,11 @@ class DiscountedPolicy : public Policy {
 
   void get_reward(std::size_t arm, double reward) override {
     memory_.add(arm, scale_(reward));
-    search_.note_change(memory_, arm);
+    search_.note_change(memory_, arm, allowed_[arm] != 0);
     if (unknown_.contains(arm)) classify(arm);
     if (++rewards_ > memory_.steady_from()) return;
     level_ = rewards_ <= first_levels_.size() ? first_levels_[rewards_ - 1] : level_at(rewards_);
-    if (rewards_ > first_levels_.size() && rewards_ <= 4096) first_levels_.push_back(level_);
+    if (rewards_ > first_levels_.size() && rewards_ <= 16384) first_levels_.push_back(level_);
   }
 
   [[nodiscard]] bool can(Ability ability) const override {
@@ -125,12 +130,13 @@ class DiscountedPolicy : public Policy {
 
   void allow(std::size_t arm, bool allowed) override {
     allowed_[arm] = allowed ? 1 : 0;
+    search_.note_allowed(arm, allowed);
     classify(arm);
   }
 
   void forget(std::size_t arm) override {
     memory_.forget(arm);
-    search_.note_change(memory_, arm);
+    search_.note_change(memory_, arm, allowed_[arm] != 0);
     classify(arm);
   }
 

@@ -14,9 +14,10 @@
 namespace manyarms::test {
 
 TEST_CASE("among many arms, some barred or forgotten, a fading policy plays the highest index") {
-  std::size_t arms = 70;
-  SUBCASE("too many for tangents") {}
+  std::size_t arms = 410;
+  SUBCASE("too many for a scan") {}
   SUBCASE("few enough") { arms = 20; }
+  SUBCASE("so few that leases last") { arms = 3; }
   for (const std::string spec :
        {"SWUCB(tau=300)", "SWklUCB(tau=300)", "SWHash(lmbda=12)", "DiscountedUCB(gamma=0.99)",
         "DiscountedUCB(gamma=0.999, alpha=0.05)", "DiscountedUCB(gamma=0.7)",
@@ -27,7 +28,7 @@ TEST_CASE("among many arms, some barred or forgotten, a fading policy plays the 
     std::vector<bool> allowed(arms, true);
     for (std::uint64_t t = 0; t < 1500; ++t) {
       const std::size_t other = random.below(arms);
-      if (t % 10 == 0) policy->allow(other, allowed[other] = !allowed[other]);
+      if (t % 10 == 0 && other > 0) policy->allow(other, allowed[other] = !allowed[other]);
       if (t % 97 == 0) policy->forget(other);
       double highest = -infinity;
       for (std::size_t arm = 0; arm < arms; ++arm) {
