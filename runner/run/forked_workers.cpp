@@ -128,6 +128,10 @@ class ForkedSimulator final : public Simulator {
     return std::move(result);
   }
 
+  [[nodiscard]] std::vector<double> pulls_so_far() const override {
+    return here_ ? here_->pulls_so_far() : std::vector<double>();
+  }
+
   double play(std::uint64_t repetition, Tally& tally, RoundCounter& counter) override {
     // A game that is stopped already is a sample of its first rounds, which a task can't give.
     const std::optional<TaskResult> result =

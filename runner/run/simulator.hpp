@@ -57,6 +57,8 @@ class Simulator {
   /// A simulator may hold some series back, to add many games' at once. This adds those, so call
   /// it after the last game that goes to a tally.
   virtual void finish(Tally& /*tally*/) {}
+  /// Of the game in hand, if its tally has nothing until the end. Ranks compare them.
+  [[nodiscard]] virtual std::vector<double> pulls_so_far() const { return {}; }
   /// The round being played, to say where a game failed.
   [[nodiscard]] virtual std::uint64_t round() const = 0;
   /// A simulator whose games are played in another process sends it a whole task at once. If it

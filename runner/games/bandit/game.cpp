@@ -73,6 +73,9 @@ class BanditSimulator final : public Simulator {
 
   void finish(Tally& tally) override { scores_.add_to(tally); }
 
+  [[nodiscard]] std::vector<double> pulls_so_far() const override {
+    return pulls_from(dealer_, planned_.problem.arms);
+  }
   [[nodiscard]] std::uint64_t round() const override { return stretch_.round; }
 
   /// The delay queue calls these two.

@@ -128,6 +128,14 @@ class TableDealer {
   double reward_ = 0;
 };
 
+/// By seat.
+template <class Dealer>
+std::vector<double> pulls_from(const Dealer& dealer, std::size_t arms) {
+  std::vector<double> pulls(arms);
+  for (std::size_t seat = 0; seat < arms; ++seat) pulls[seat] = dealer.pulls(seat);
+  return pulls;
+}
+
 /// The dealer of each source of arms.
 template <class Source>
 struct DealerOf {

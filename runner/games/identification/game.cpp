@@ -90,6 +90,9 @@ class IdentificationSimulator final : public Simulator {
     }
   }
 
+  [[nodiscard]] std::vector<double> pulls_so_far() const override {
+    return pulls_from(dealer_, planned_.problem.arms);
+  }
   [[nodiscard]] std::uint64_t round() const override { return round_; }
 
   /// The delay queue calls this.

@@ -42,15 +42,18 @@ std::string game_sample(const Results& results, const MakeSimulator& make_simula
   RoundCounter counter;
   counter.stop();
   std::unique_ptr<Simulator> simulator;
+  std::string pulls_text;
   try {
     simulator = make_simulator(id);
     simulator->play(0, tally, counter);
   } catch (const RoundCounter::Stopped&) {
-    if (simulator) simulator->finish(tally);
+    if (!simulator) return {};
+    simulator->finish(tally);
+    for (const double pulls : simulator->pulls_so_far()) pulls_text += std::to_string(pulls);
   } catch (const std::exception& error) {
     return error.what();
   }
-  return pack(tally);
+  return pack(tally) + pulls_text;
 }
 
 }  // namespace

@@ -97,4 +97,6 @@ TEST_CASE("Ranks that differ are refused before anything is written") {
   check_differ(run(ours, "Faulty"), run(ours, "klUCB"), "rank 1 has another experiment");
   const Words by_rank = run(ours, "Faulty(fault=rank)");
   check_differ(by_rank, by_rank, "rank 1 computes other numbers for");
+  const Words too_long_to_finish = by_rank + Words{"--horizon=1e6"};
+  check_differ(too_long_to_finish, too_long_to_finish, "rank 1 computes other numbers for");
 }
