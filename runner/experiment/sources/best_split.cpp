@@ -221,12 +221,14 @@ class Splitter {
                                                     trends_.begin())]
                        .text);
     };
-    require_input(
-        static_cast<double>(horizon_) <= longest,
-        fmt::format("the best total of rested arms can't be computed at this size. As {} rises and "
-                    "{} falls, every split of the pulls must be tried, and for these arms the "
-                    "horizon's limit is then {:.0f}. Lower it, or let the means move one way only",
-                    text_of(&Trend::rises), text_of(&Trend::falls), longest));
+    if (static_cast<double>(horizon_) <= longest) return;
+    const std::string rising = text_of(&Trend::rises);
+    const std::string falling = text_of(&Trend::falls);
+    throw BadInput(fmt::format(
+        "the best total of rested arms can't be computed at this size. As {} rises and {} falls, "
+        "every split of the pulls must be tried, and for these arms the horizon's limit is then "
+        "{:.0f}. Lower it, or let the means move one way only",
+        rising, falling == rising ? "also" : falling, longest));
   }
 
   /// An arm's total after each number of pulls, from none on.
