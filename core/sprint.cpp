@@ -138,7 +138,8 @@ HWY_INLINE std::size_t draw_among_equals(unsigned contenders, Sprint& sprint) {
   return sprint.order.draw(contenders, *sprint.random);
 }
 
-/// Tries again with only x in single precision. Contenders of different records all have rewards.
+/// Tries again with only x in single precision, where it may have underflowed. Contenders of
+/// different records all have rewards.
 HWY_NOINLINE std::size_t look_closer(unsigned contenders, Sprint& sprint, double x) {
   std::array<double, Sprint::most_arms> values{};
   double top = -HUGE_VAL;
@@ -146,7 +147,7 @@ HWY_NOINLINE std::size_t look_closer(unsigned contenders, Sprint& sprint, double
     const Record& record = sprint.records[first_of(left)];
     top = std::max(top, values[first_of(left)] = record.mean() + x / std::sqrt(record.pulls));
   }
-  const double floor = detail::below(top) - 7e-8 * std::abs(x) * sprint.widest;
+  const double floor = detail::below(top) - (7e-8 * std::abs(x) + 3e-45) * sprint.widest;
   for (unsigned left = contenders; left != 0; left &= left - 1) {
     if (values[first_of(left)] < floor) contenders -= left & (0 - left);
   }

@@ -232,6 +232,11 @@ void Host::destroy_child(const manyarms_host* host, const manyarms_child* child)
 
 const void* Host::get_extension(const manyarms_host* host, const char* id) noexcept {
   const Host& self = of(host);
+  // These come first, since an oracle asks for them in every round.
+  if (const Shared& shared = self.shared_; self.binding_->plugin->info.needs.true_means) {
+    if (std::strcmp(id, MANYARMS_HOST_MEANS) == 0) return shared.means ? &*shared.means : nullptr;
+    if (std::strcmp(id, MANYARMS_HOST_TRUTH) == 0) return shared.truth ? &*shared.truth : nullptr;
+  }
   if (std::strcmp(id, MANYARMS_HOST_CONDITIONS) == 0) {
     return self.told_ ? &self.told_->conditions : nullptr;
   }
@@ -241,10 +246,7 @@ const void* Host::get_extension(const manyarms_host* host, const char* id) noexc
   if (std::strcmp(id, MANYARMS_HOST_CONTEXT) == 0) {
     return self.told_ && self.binding_->plugin->info.needs.context ? &self.told_->context : nullptr;
   }
-  if (!self.binding_->plugin->info.needs.true_means) return nullptr;
-  const Shared& shared = self.shared_;
-  if (shared.means && std::strcmp(id, MANYARMS_HOST_MEANS) == 0) return &*shared.means;
-  return shared.truth && std::strcmp(id, MANYARMS_HOST_TRUTH) == 0 ? &*shared.truth : nullptr;
+  return nullptr;
 }
 
 }  // namespace manyarms

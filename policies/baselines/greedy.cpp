@@ -28,6 +28,9 @@ class EmpiricalMeans : public IndexPolicy<EmpiricalMeans> {
   }
 
   static double index(const Record& arm, const Time& /*time*/) { return arm.mean(); }
+  static bool exceeds(const Record& arm, const Time& /*time*/, double q) {
+    return arm.sum > q * arm.pulls;
+  }
 
   /// These two tell the selection that the index never moves.
   static detail::Shape shape() { return detail::Shape::root; }

@@ -68,6 +68,7 @@ class Windowed : public Base {
   }
 
  private:
+  /// When the window sums all arms afresh, the others keep their rounding until their next change.
   void copy_record(std::size_t arm) {
     this->set_record(arm, {.pulls = window_[arm].pulls, .sum = window_[arm].sum});
   }

@@ -40,7 +40,8 @@ class Histogram {
 
   /// Where the search for a key starts. Fibonacci hashing spreads a run of keys evenly.
   [[nodiscard]] std::size_t home_of(std::int32_t key) const {
-    return (static_cast<std::uint32_t>(key) * 0x9e3779b9U * table_.size()) >> 32U;
+    const std::uint32_t hash = static_cast<std::uint32_t>(key) * 0x9e3779b9U;
+    return (hash * table_.size()) >> 32U;
   }
   void add_to_bin(std::int32_t key, std::uint32_t count);
   void grow();

@@ -34,7 +34,7 @@ class Argmax {
 
 /// The arm in 0 … arms − 1 with the highest `value(arm)`, ties broken uniformly.
 template <class Value>
-std::size_t argmax(std::size_t arms, Random& random, Value&& value) {
+[[gnu::always_inline]] inline std::size_t argmax(std::size_t arms, Random& random, Value&& value) {
   Argmax best(random);
   for (std::size_t arm = 0; arm < arms; ++arm) best.offer(arm, value(arm));
   return best.arm();

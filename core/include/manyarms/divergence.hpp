@@ -90,9 +90,8 @@ class Divergence {
     if (family_ == Family::gaussian) return signed_square < 2 * variance_ * level * n;
     if (family_ == Family::bernoulli) {
       if (q >= 1) return false;
-      // kl(m, q) ≤ (q − m)² / (2v), where v is the least x(1 − x) between m and q.
-      const double least = std::min(arm.sum * (n - arm.sum), n * n * (q * (1 - q)));
-      if (signed_square * n < 2 * level * least) return true;
+      const detail::Fraction most = detail::kl_bernoulli_at_most(arm.sum, q * n, n);
+      if (gap < 0 || n * most.above < level * most.below) return true;
     }
     return gap < 0 || barely_exceeds(arm, level, q);
   }
@@ -103,14 +102,12 @@ class Divergence {
   /// This is `upper_exceeds` for a q at or above the mean.
   [[nodiscard, gnu::noinline]] bool barely_exceeds(const Record& arm, double level,
                                                    double q) const {
-    const double m = arm.mean();
     if (family_ == Family::bernoulli) {
-      const detail::Fraction most = detail::kl_bernoulli_at_most(m, q);
-      if (arm.pulls * most.above < level * most.below) return true;
-      const detail::Fraction least = detail::kl_bernoulli_at_least(m, q);
-      if (arm.pulls * least.above > level * least.below) return false;
+      const double n = arm.pulls;
+      const detail::Fraction least = detail::kl_bernoulli_at_least(arm.sum, q * n, n);
+      if (n * least.above > level * least.below) return false;
     }
-    return q < infinity && arm.pulls * (*this)(m, q) < level;
+    return q < infinity && arm.pulls * (*this)(arm.mean(), q) < level;
   }
 
   [[noreturn, gnu::cold]] static void refuse(const Problem& problem, const char* name,

@@ -55,25 +55,26 @@ struct Fraction {
 
 // For m ≤ q < 1, the Bernoulli kl(m, q) is (q − m)²/2 times the mean of 1 / x(1 − x), for x drawn
 // from [m, q] with a density in proportion to x − m. That function's fourth derivative is positive,
-// so Gauss's rule of two points falls short of the mean, and Lobatto's of three exceeds it.
+// so Gauss's rule of two points falls short of the mean, and Lobatto's of three exceeds it. To
+// spare a division, both may be given n·m and n·q, with n.
 
-inline Fraction kl_bernoulli_at_least(double m, double q) {
+inline Fraction kl_bernoulli_at_least(double m, double q, double n = 1) {
   constexpr double root_six = 2.449489742783178;
   const double gap = q - m;
   const double low = m + gap * (0.6 - root_six / 10);
   const double high = m + gap * (0.6 + root_six / 10);
-  const double at_low = low * (1 - low);
-  const double at_high = high * (1 - high);
+  const double at_low = low * (n - low);
+  const double at_high = high * (n - high);
   return {gap * gap * ((0.25 - root_six / 36) * at_high + (0.25 + root_six / 36) * at_low),
           at_low * at_high};
 }
 
-inline Fraction kl_bernoulli_at_most(double m, double q) {
+inline Fraction kl_bernoulli_at_most(double m, double q, double n = 1) {
   const double gap = q - m;
   const double inner = m + gap * 0.6;
-  const double at_m = m * (1 - m);
-  const double at_inner = inner * (1 - inner);
-  const double at_q = q * (1 - q);
+  const double at_m = m * (n - m);
+  const double at_inner = inner * (n - inner);
+  const double at_q = q * (n - q);
   return {gap * gap * (at_inner * (2 * at_q + 9 * at_m) + 25 * at_m * at_q),
           72 * at_m * at_q * at_inner};
 }

@@ -57,9 +57,9 @@ void MovingDealer::deal(Hand& hand, std::uint64_t number, std::span<const double
 RestlessDealer::RestlessDealer(const PlannedProblem& planned, std::uint64_t seed)
     : MovingDealer(planned, *std::get<RestlessArms>(planned.source).means, seed),
       truths_(planned.problem.arms) {
-  // Every game has the same means. Where many move, all are kept if they take under 10 MB. Failing
-  // that, a thread may keep 2 MB of best means, and a game then computes only the arms that it
-  // pulls.
+  // Every game has the same means. With fewer than four that move, computing them is a small part
+  // of a round. Otherwise all are kept, if they take under 10 MB. Failing that, a thread may keep
+  // 2 MB of best means, and a game then computes only the arms that it pulls.
   const std::uint64_t blocks = (means_.horizon + block - 1) / block;
   const auto moving = static_cast<std::uint64_t>(std::ranges::count_if(
       means_.curves, [](const MeanCurve& curve) { return !curve.formula.is_constant(); }));

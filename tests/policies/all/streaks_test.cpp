@@ -92,6 +92,7 @@ TEST_CASE("a sprint makes the scan's choices, through ties and near ties, in eve
       problem.horizon = horizon;
       for (const std::string spec :
            {"UCB(lower=0, amplitude=1)", "klUCB(lower=-1, amplitude=3)", "UCBH", "EmpiricalMeans",
+            "UCBalpha(alpha=1e-100, lower=0, amplitude=1e50)",
             "Index(formula=\"mean - 3/sqrt(t)/sqrt(n)\")"}) {
         CAPTURE(spec);
         CAPTURE(arms);

@@ -38,8 +38,7 @@ class ArmScan {
         hints_(std::bit_ceil(8 * records.size())),
         hint_shift_(64 - std::countr_zero(hints_.size())) {}
 
-  /// Every record must be empty. If an order is given, it keeps it, and draws among tied arms by
-  /// it.
+  /// Every record must be empty. The scan keeps any `order` up to date, and draws ties by it.
   [[gnu::noinline]] void reset(TieOrder* order = nullptr) {
     order_ = order;
     for (std::size_t row = 0; row < table_.rows(); ++row) {

@@ -14,7 +14,8 @@
 namespace manyarms::detail {
 
 /// Rounds of the index mean + x/√pulls on a few arms, which `Lanes::sprint` plays with every arm in
-/// a vector register. It returns false if it is stuck at a choice that single precision can't tell.
+/// a vector register. It returns false if it is stuck, at a choice that single precision can't tell
+/// or at a sum beyond ±10³⁰.
 struct Sprint {
   static constexpr std::size_t most_arms = TieOrder::most_arms;
 
@@ -73,7 +74,8 @@ class Sprinter {
     if (!rounds.has_all_rewards || rounds.delay != nullptr) stop();
     while (is_due(t) && rounds.round < rounds.end) {
       if (t >= lap_end_) {
-        // A sprint is the cheaper if the arm changes once in 7 rounds, or a scan is needed in 4.
+        // A sprint is the cheaper if the arm changes once in 7 rounds, or a scan is needed once in
+        // 4. Each scan of a stuck sprint takes back what 3 changes gained.
         const auto lap = static_cast<std::int64_t>(t - lap_start_);
         is_sprinting_ = is_sprinting_ ? 7 * (sprint_.changes - 3 * scans_) > lap : 4 * scans_ > lap;
         start_lap(t);
