@@ -57,13 +57,13 @@ void MovingDealer::deal(Hand& hand, std::uint64_t number, std::span<const double
 RestlessDealer::RestlessDealer(const PlannedProblem& planned, std::uint64_t seed)
     : MovingDealer(planned, *std::get<RestlessArms>(planned.source).means, seed),
       truths_(planned.problem.arms) {
-  // Every game has the same means. With fewer than four that move, computing them is a small part
-  // of a round. Otherwise all are kept, if they take under 10 MB. Failing that, a thread may keep
-  // 2 MB of best means, and a game then computes only the arms that it pulls.
+  // Every game has the same means, so all are kept if they take under 10 MB, or 2 MB where so few
+  // move that little is saved. Failing that, a thread may keep 2 MB of best means, and a game then
+  // computes only the arms that it pulls.
   const std::uint64_t blocks = (means_.horizon + block - 1) / block;
   const auto moving = static_cast<std::uint64_t>(std::ranges::count_if(
       means_.curves, [](const MeanCurve& curve) { return !curve.formula.is_constant(); }));
-  const bool keeps_all = moving >= 4 && blocks <= 10'000 / (moving + 1);
+  const bool keeps_all = blocks <= (moving >= 4 ? 10'000 : 2'000) / (moving + 1);
   const bool keeps_best = keeps_all || (moving >= 4 && blocks <= 2'000);
 
   RestlessArms::Shared& shared = *std::get<RestlessArms>(planned.source).shared;
