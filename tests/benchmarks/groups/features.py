@@ -67,7 +67,8 @@ def cpu_seconds(size: tuple[int, int, int], folder: Path) -> dict[str, list[floa
     ]
     times = {}
     for feature, (policy, keys) in problems(arms, horizon, folder).items():
-        study.write_text(f"horizon = {horizon}\nrepetitions = {repetitions}\n"
+        rounds = "" if "budget" in keys else f"horizon = {horizon}\n"
+        study.write_text(f"{rounds}repetitions = {repetitions}\n"
                          f"policies = ['{policy}']\n[[problem]]\n{keys}\n")
         times[feature] = [run(command).cpu_seconds for command in commands]
     return times
