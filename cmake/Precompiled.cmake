@@ -32,12 +32,17 @@ add_library(manyarms_runner_headers STATIC "${PROJECT_BINARY_DIR}/empty.cpp")
 target_link_libraries(manyarms_runner_headers PRIVATE fmt::fmt)
 manyarms_precompile(manyarms_runner_headers runner)
 
-# `HostSetup` and the children that it makes are a third of a small plugin's build. So the bundled
-# plugins link one build of them, where a user's plugin has its own.
-set(instantiation "template class manyarms::detail::BasicHostSetup<>;")
-file(CONFIGURE OUTPUT shared_setup.hpp CONTENT "extern ${instantiation}\n")
-file(CONFIGURE OUTPUT shared_setup.cpp CONTENT "${instantiation}\n")
-add_library(manyarms_setup STATIC "${PROJECT_BINARY_DIR}/shared_setup.cpp")
+# These classes are a third of a small plugin's build. So the bundled plugins link one build of them,
+# where a user's plugin has its own.
+add_library(manyarms_setup STATIC)
+set(declarations "")
+foreach(class BasicHostSetup BasicLazySelection)
+  set(instantiation "template class manyarms::detail::${class}<>;\n")
+  string(APPEND declarations "extern ${instantiation}")
+  file(CONFIGURE OUTPUT shared_${class}.cpp CONTENT "${instantiation}")
+  target_sources(manyarms_setup PRIVATE "${PROJECT_BINARY_DIR}/shared_${class}.cpp")
+endforeach()
+file(CONFIGURE OUTPUT shared_setup.hpp CONTENT "${declarations}")
 target_link_libraries(manyarms_setup PRIVATE manyarms::plugin)
 target_compile_options(manyarms_setup PRIVATE $<$<CONFIG:Release>:-O3> -fno-math-errno -fno-plt)
 manyarms_precompile(manyarms_setup plugins)

@@ -111,7 +111,7 @@ class IndexPolicy : public Policy {
 
  protected:
   /// Shares a chance of 1 among the allowed arms of highest index. False if none is allowed.
-  bool chances_by_index(std::span<double> chances) const {
+  [[gnu::noinline]] bool chances_by_index(std::span<double> chances) const {
     double highest = -std::numeric_limits<double>::infinity();
     double ties = 0;
     for (std::size_t arm = 0; arm < chances.size(); ++arm) {

@@ -78,10 +78,13 @@ class AnyFormula {
 /// Rivals wait on a ladder of upper bounds. The leader stands outside it, and is played again while
 /// its index, at a time already past, beats every bound. Only when bounds can't tell are indexes
 /// computed at the true t.
-class LazySelection {
+///
+/// It is a template only so that the bundled plugins can share one build of it.
+template <class = void>
+class BasicLazySelection {
  public:
   /// The lease must stay in place.
-  LazySelection(const AnyFormula& formula, Lease& lease) : formula_(formula), lease_(lease) {}
+  BasicLazySelection(const AnyFormula& formula, Lease& lease) : formula_(formula), lease_(lease) {}
 
   /// Starts afresh, with every arm allowed. The records must stay in place.
   [[gnu::noinline]] void reset(std::span<const Record> records) {
@@ -284,5 +287,7 @@ class LazySelection {
   std::vector<Entry> contenders_;
   std::vector<Id> winners_;
 };
+
+using LazySelection = BasicLazySelection<>;
 
 }  // namespace manyarms::detail

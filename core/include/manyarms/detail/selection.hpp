@@ -29,6 +29,7 @@ class Selection {
         lazy_(formula, lease_) {}
   Selection(const Selection&) = delete;
   Selection& operator=(const Selection&) = delete;
+  [[gnu::noinline]] ~Selection() = default;
 
   /// Starts a game, with every arm allowed.
   [[gnu::noinline]] void reset(const Formula& formula) {
@@ -75,8 +76,10 @@ class Selection {
   /// Plays some of the rounds, or none, and adds them to `t`.
   [[gnu::noinline]] void play_sprint(const Formula& formula, Rounds& rounds, std::uint64_t& t) {
     const std::uint64_t first = t;
-    sprinter_.run(*lanes_, rounds, t,
-                  [&](std::uint64_t round) { return timeline_.later_x(formula, round); });
+    if constexpr (may_have_shape<Formula>) {
+      const auto x_at = [&formula](std::uint64_t round) { return formula.x_at(Time(round)); };
+      sprinter_.run(*lanes_, rounds, t, x_at);
+    }
     if (t == first) return;
     end_lease();
     scan_->touch_all();
@@ -95,7 +98,7 @@ class Selection {
     touch_rival(arm);
   }
 
-  void allow(std::size_t arm, bool allowed) {
+  [[gnu::noinline]] void allow(std::size_t arm, bool allowed) {
     if (allowed == is_allowed(arm)) return;
     allowed_[arm] = allowed ? 1 : 0;
     end_lease();

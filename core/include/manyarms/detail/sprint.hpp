@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <manyarms/detail/lanes.hpp>
 #include <manyarms/detail/rounds.hpp>
 #include <manyarms/detail/tie_order.hpp>
@@ -42,6 +43,8 @@ struct Sprint {
 /// arm, and less between. Both make the same choices, so this affects only speed.
 class Sprinter {
  public:
+  using XAt = std::function<double(std::uint64_t)>;
+
   /// The records and the stream must stay in place.
   void start_game(Record* records, const Scale& scale, Random& random) {
     sprint_.records = records;
@@ -68,8 +71,8 @@ class Sprinter {
   }
 
   /// Plays rounds while that pays, and adds them to `t`. `x_at(t)` is the index's x.
-  template <class XAt>
-  void run(const Lanes& lanes, Rounds& rounds, std::uint64_t& t, const XAt& x_at) {
+  [[gnu::noinline]] void run(const Lanes& lanes, Rounds& rounds, std::uint64_t& t,
+                             const XAt& x_at) {
     sprint_.is_resumed = sprint_.is_resumed && rounds.is_chosen && t == left_at_;
     if (!rounds.has_all_rewards || rounds.delay != nullptr) stop();
     while (is_due(t) && rounds.round < rounds.end) {
@@ -104,7 +107,6 @@ class Sprinter {
   }
 
   /// The x of round t, and of some after it.
-  template <class XAt>
   std::span<const float> xs_from(std::uint64_t t, const XAt& x_at) {
     const std::uint64_t place = std::min(t / block, kept_blocks);
     if (place >= blocks_.size()) {
