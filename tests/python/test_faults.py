@@ -228,6 +228,9 @@ def test_an_interrupt_frees_an_online_policy_that_hangs(write):
 
     def interrupt():
         hung_processes()
+        # The worker may hang before this process has begun to wait for it.
+        status = Path(f"/proc/self/task/{threading.main_thread().native_id}/status")
+        wait_for(lambda: "State:\tS" in status.read_text())
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
 
     threading.Thread(target=interrupt).start()
