@@ -12,16 +12,19 @@
 int main() {
   using namespace manyarms;
   constexpr std::uint64_t horizon = 10'000;
-  constexpr std::size_t games_in_task = 100;
+  constexpr std::size_t games_together = 40;  // As many as `HeldScores` holds.
+  constexpr std::size_t games_in_task = 3 * games_together;
   constexpr std::size_t tasks = 100;
   constexpr std::size_t cells = 10;
   const std::vector<std::uint64_t> checkpoints = checkpoints_up_to(horizon);
   Random random;
   std::vector<double> regrets;
-  for (std::size_t game = 0; game < tasks * games_in_task; ++game) {
+  for (std::size_t game = 0; game < tasks * games_in_task; game += games_together) {
     for (const std::uint64_t t : checkpoints) {
-      regrets.push_back(9 * std::log1p(static_cast<double>(t)) *
-                        std::exp(0.2 * draw_normal(random)));
+      for (std::size_t i = 0; i < games_together; ++i) {
+        regrets.push_back(9 * std::log1p(static_cast<double>(t)) *
+                          std::exp(0.2 * draw_normal(random)));
+      }
     }
   }
   std::vector<double> means{0.3, 0.5, 0.7};
@@ -36,8 +39,13 @@ int main() {
       Tally task;
       task.histograms.resize(checkpoints.size());
       for (std::size_t game = 0; game < games_in_task; ++game) {
-        for (Histogram& histogram : task.histograms) histogram.add(*regret++);
         picks += final_pick(means, {means.size(), starts, means, means}, horizon);
+      }
+      for (std::size_t game = 0; game < games_in_task; game += games_together) {
+        for (Histogram& histogram : task.histograms) {
+          histogram.add_all({regret, games_together});
+          regret += games_together;
+        }
       }
       cell.merge(task);
     }
